@@ -1,0 +1,20 @@
+"""A warehouse that scores LLM evaluations and says which model is really better."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from scorehouse.warehouse import Warehouse
+
+__all__ = ["Warehouse", "__version__"]
+__version__ = "0.1.0"
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that `scorehouse.scoring` needs no database.
+    if name == "Warehouse":
+        from scorehouse.warehouse import Warehouse
+
+        return Warehouse
+    raise AttributeError(f"module 'scorehouse' has no attribute {name!r}")

@@ -1,0 +1,1 @@
+"""Turns files into native records. Formats are recognised by content, never by name."""

@@ -1,0 +1,1 @@
+"""The three kinds of native record, and how JSON becomes one. No policy and no I/O."""

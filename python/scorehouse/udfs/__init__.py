@@ -1,0 +1,1 @@
+"""The Python functions that SQL can call. Each takes and returns Arrow arrays."""
