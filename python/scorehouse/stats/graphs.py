@@ -1,0 +1,54 @@
+"""Who is connected to whom: only those can be placed on one scale."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from scorehouse.stats.arrays import Flags, Floats, Integers, ordered_sum_by
+
+
+def link_matrix(a: Integers, b: Integers, weight: Floats, size: int) -> Floats:
+    """Return the square matrix that holds each weight in row a, column b."""
+    return ordered_sum_by(a * size + b, weight, size * size).reshape(size, size)
+
+
+def components(leads_to: Flags) -> Integers:
+    """Return each node's strongly connected component, or 0 for a node that is alone.
+
+    Components are numbered from 1, the largest first, then by their first node.
+    """
+    size = len(leads_to)
+    if size == 0:
+        return np.zeros(0, dtype=np.int64)
+    reaches = leads_to | np.eye(size, dtype=bool)
+    while not reaches.all():
+        steps = reaches.astype(np.float32)
+        further = steps @ steps > 0
+        if np.array_equal(further, reaches):
+            break
+        reaches = further
+    first_member = (reaches & reaches.T).argmax(axis=1)
+    members = np.bincount(first_member, minlength=size)
+    number = np.empty(size, dtype=np.int64)
+    number[np.argsort(-members, kind="stable")] = np.arange(1, size + 1)
+    return np.where(members[first_member] > 1, number[first_member], 0)
+
+
+def members_of_each(component: Integers) -> list[Integers]:
+    """Return the nodes of each numbered component."""
+    return [np.flatnonzero(component == number) for number in np.unique(component[component > 0])]
+
+
+def laplacian(weights: Floats) -> Floats:
+    matrix: Floats = np.diag(weights.sum(axis=1)) - weights
+    return matrix
+
+
+def solve_centred(weights: Floats, totals: Floats) -> Floats:
+    """Solve laplacian(weights) @ x = totals for the x with mean 0, on a connected graph."""
+    matrix = laplacian(weights)
+    # A constant added to every entry fixes the mean and leaves the differences alone.
+    anchored = matrix + matrix.trace() / len(matrix) ** 2
+    solution: Floats = np.linalg.solve(anchored, totals - totals.mean(axis=0))
+    solution -= solution.mean(axis=0)
+    return solution
