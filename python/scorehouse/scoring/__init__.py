@@ -1,0 +1,1 @@
+"""Scores one record in plain Python, with no warehouse."""
