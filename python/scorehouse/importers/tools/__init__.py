@@ -1,5 +1,6 @@
 """Importers for the files of other evaluation tools."""
 
 from scorehouse.importers.interface import Importer
+from scorehouse.importers.tools import llm_council
 
-TOOL_IMPORTERS: tuple[Importer, ...] = ()
+TOOL_IMPORTERS: tuple[Importer, ...] = (llm_council.IMPORTER,)
