@@ -2,14 +2,44 @@
 
 from __future__ import annotations
 
+import re
+from typing import Any
+
 from scorehouse.importers.interface import Importer
 from scorehouse.importers.json_records import read_texts
 from scorehouse.importers.source import Source
-from scorehouse.records.parse import kind_of
+from scorehouse.records.model import CASE, COUNCIL, JUDGE
+from scorehouse.records.parse import KEY_FIELDS, kind_of
+
+# Any application's log may have an `event_id` or a `skill`, so it takes two of these.
+_OWN_FIELDS = {
+    COUNCIL: {*KEY_FIELDS[COUNCIL], "responses", "label_to_model", "reviews", "rankings"},
+    CASE: {*KEY_FIELDS[CASE], "classification"},
+    JUDGE: {*KEY_FIELDS[JUDGE], "skill", "scores"},
+}
+_NOTHING = re.compile(rb"\s*(\[\s*\]\s*)?")
+
+
+def is_native(fields: dict[str, Any]) -> bool:
+    kind = kind_of(fields)
+    return kind is not None and ("kind" in fields or len(_OWN_FIELDS[kind] & fields.keys()) > 1)
+
+
+def is_empty(source: Source) -> bool:
+    return bool(_NOTHING.fullmatch(source.head))
+
+
+def could_be_native(source: Source) -> bool:
+    """Say whether a file that the user named should load, though no record in it looks sound."""
+    is_lines = source.is_json_lines and (
+        source.head.lstrip().startswith(b"{")
+        or (bool({".jsonl", ".ndjson"} & {*source.path.suffixes}) and b"\0" not in source.head)
+    )
+    return is_lines or is_empty(source) or any(map(kind_of, source.samples))
 
 
 def _recognises(source: Source) -> bool:
-    return any(kind_of(sample) for sample in source.samples)
+    return any(map(is_native, source.samples))
 
 
 IMPORTER = Importer("native", _recognises, read_texts)
