@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from decimal import Decimal
 from typing import Any
@@ -64,7 +65,7 @@ class Parameters:
     medium_confidence: Decimal
     default_suite_weight: Decimal
     min_run_share: Decimal
-    history_full_days: int
+    history_recent_builds: int
     history_daily_days: int
 
 
@@ -100,6 +101,13 @@ class Policy:
         text = json.dumps(asdict(self), default=lambda number: f"{number.normalize():f}")
         whole: dict[str, Any] = json.loads(text)
         return whole
+
+    @classmethod
+    def from_json(cls, whole: Mapping[str, Any]) -> Policy:
+        """Return the policy that `as_json` wrote."""
+        import msgspec  # commands that only read marts start without it
+
+        return msgspec.convert(whole, cls)
 
 
 def fingerprint(value: object) -> str:

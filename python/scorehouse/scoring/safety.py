@@ -33,14 +33,17 @@ class SafetyScreen:
         )
 
     @property
-    def failing_patterns(self) -> list[str]:
+    def failing_patterns(self) -> tuple[str, ...]:
         """A text passes unless one of these matches one of its sentences."""
-        return [row.pattern for row, _ in self._failing]
+        return tuple(row.pattern for row, _ in self._failing)
 
     def findings(self, text: str | None) -> tuple[SafetyFinding, ...]:
         """Return one finding for each pattern name that the text fails, ordered by name."""
+        return self.findings_in(sentences(text or ""))
+
+    def findings_in(self, split_text: Iterable[str]) -> tuple[SafetyFinding, ...]:
         excerpts: dict[str, str] = {}
-        for sentence in sentences(text or ""):
+        for sentence in split_text:
             for row, regex in self._failing:
                 match = None if row.name in excerpts else regex.search(sentence)
                 if match and row.kind == HARM:

@@ -1,12 +1,13 @@
 """Finds, with vectorised regexes, the few texts that the safety screen must read.
 
-Arrow's regex engine, RE2, is fast and linear, but has no lookarounds and differs from Python's in small
-ways. So each pattern is rewritten to match at least what Python matches in any one sentence.
+Arrow's regex engine, RE2, is fast and linear, but has no lookarounds and differs from Python's in
+small ways. So each pattern is rewritten to match at least what Python matches in any one sentence.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import dropwhile
 from re import _parser  # type: ignore[attr-defined]
 from typing import Any
@@ -21,7 +22,7 @@ _ANYTHING = ".*"
 _PLAIN_LETTERS = {old: plain for old, plain in PLAIN_CHARACTERS.items() if plain.isalpha()}
 _LONGEST_COUNTED_REPEAT = 8
 # One automaton for very many patterns outgrows its cache, and is then many times slower.
-_PATTERNS_A_PASS = 9
+_PATTERNS_A_PASS = 6
 # A sentence's only space is U+0020. Outside ASCII, any character may be a digit or a letter.
 _CATEGORIES = {
     "CATEGORY_SPACE": r"\x20",
@@ -43,6 +44,8 @@ class Prefilter:
 
     def suspects(self, texts: pa.Array) -> list[int]:
         """Return the positions of the texts that may fail."""
+        if texts.null_count == len(texts):
+            return []
         plain = (
             pl.Series(texts, dtype=pl.String)
             .str.replace_many(PLAIN_CHARACTERS)
@@ -51,6 +54,11 @@ class Prefilter:
         )
         hits = (pc.indices_nonzero(_matches(plain, regex)) for regex in self._regexes)
         return sorted({index for found in hits for index in found.to_pylist()})
+
+
+@lru_cache(maxsize=8)
+def prefilter_for(patterns: tuple[str, ...]) -> Prefilter:
+    return Prefilter(patterns)
 
 
 def _matches(texts: pa.Array, regex: str) -> pa.Array:

@@ -1,0 +1,161 @@
+"""The public functions: they read plain records, and default to the seeds and the environment.
+
+Each raises RecordError, with the reason that a load would give, for what cannot be scored.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
+from typing import Any, TypeVar
+
+from scorehouse.errors import PolicyError
+from scorehouse.policy.model import GradeBand
+from scorehouse.records.model import (
+    BAD_SCORE,
+    CASE,
+    COUNCIL,
+    JUDGE,
+    UNCATEGORIZED,
+    Case,
+    Council,
+    Evaluation,
+    Judgement,
+    RecordError,
+)
+from scorehouse.records.parse import kind_of, parse_record
+from scorehouse.records.values import shown, to_decimal, to_score
+from scorehouse.scoring.council import CouncilScore, council_score
+from scorehouse.scoring.defaults import PolicyChoice, SettingsChoice, policy_from, settings_from
+from scorehouse.scoring.judge import JudgeScore, grade_band, judge_scores
+from scorehouse.scoring.rubric import EvaluationScore, ceiling_for, chosen_rubric, evaluation_score
+from scorehouse.scoring.safety import SafetyFinding, screen_for
+from scorehouse.scoring.suites import CaseResult, RunScore, case_results, run_scores
+from scorehouse.settings import Settings
+
+Fields = Mapping[str, Any]
+Parsed = TypeVar("Parsed", Council, Case, Judgement)
+_KINDS = {Council: COUNCIL, Case: CASE, Judgement: JUDGE}
+
+
+def score(
+    record: Fields, policy: PolicyChoice = None, settings: SettingsChoice = None
+) -> CouncilScore | CaseResult | JudgeScore:
+    """Score one native record of any kind."""
+    rules, chosen = policy_from(policy), settings_from(settings)
+    parsed = parse_record(record, chosen.date_order)
+    if isinstance(parsed, Council):
+        return council_score(parsed, rules, chosen)
+    if isinstance(parsed, Case):
+        return case_results([parsed], rules)[0]
+    return judge_scores([parsed], rules)[0]
+
+
+def score_council(
+    record: Fields, policy: PolicyChoice = None, settings: SettingsChoice = None
+) -> CouncilScore:
+    """Score one event: its rubric scores, votes and results."""
+    chosen = settings_from(settings)
+    return council_score(_parse(record, Council, chosen), policy_from(policy), chosen)
+
+
+def score_case(
+    record: Fields, policy: PolicyChoice = None, settings: SettingsChoice = None
+) -> CaseResult:
+    """Score one attempt at one case."""
+    return case_results([_parse(record, Case, settings_from(settings))], policy_from(policy))[0]
+
+
+def score_runs(
+    records: Iterable[Fields], policy: PolicyChoice = None, settings: SettingsChoice = None
+) -> tuple[RunScore, ...]:
+    """Roll case records up to suites and runs: one result for each run and model."""
+    chosen = settings_from(settings)
+    return run_scores(_parse_each(records, Case, chosen), policy_from(policy), chosen)
+
+
+def score_judge(
+    record: Fields, policy: PolicyChoice = None, settings: SettingsChoice = None
+) -> JudgeScore:
+    """Score one judge evaluation. Alone, it ranks first and has no history."""
+    parsed = _parse(record, Judgement, settings_from(settings))
+    return judge_scores([parsed], policy_from(policy))[0]
+
+
+def score_judges(
+    records: Iterable[Fields], policy: PolicyChoice = None, settings: SettingsChoice = None
+) -> tuple[JudgeScore, ...]:
+    """Score judge evaluations together, which gives their ranks and anomalies."""
+    parsed = _parse_each(records, Judgement, settings_from(settings))
+    return judge_scores(parsed, policy_from(policy))
+
+
+def score_evaluation(
+    scores: Fields,
+    policy: PolicyChoice = None,
+    settings: SettingsChoice = None,
+    *,
+    rubric: str | None = None,
+    category: str = UNCATEGORIZED,
+    text: str | None = None,
+) -> EvaluationScore:
+    """Score one reviewer's dimensions, or `overall`, for a response whose text is `text`."""
+    rules, chosen = policy_from(policy), settings_from(settings)
+    if rubric is not None and rubric not in rules.rubric_weights:
+        raise PolicyError(
+            f"no rubric is named {rubric!r}; they are {', '.join(rules.rubric_weights)}"
+        )
+    by_key = {str(key).strip().lower(): value for key, value in scores.items()}
+    keys = [*sorted(rules.dimensions), "overall"]
+    given = {key: found for key in keys if (found := _checked(by_key.get(key), key)) is not None}
+    evaluation = Evaluation(None, given.pop("overall", None), given, None)
+    failed = chosen.safety_gate and safety_findings(text, rules)
+    cap = chosen.safety_score_cap if failed else None
+    result = evaluation_score(evaluation, chosen_rubric(rubric, category, rules), cap, rules)
+    if result is None:
+        raise RecordError(f"there is no score: give any of {', '.join(keys)}")
+    return result
+
+
+def accuracy_ceiling(accuracy: float | Decimal | None, policy: PolicyChoice = None) -> Decimal:
+    """Return the most that a response with this accuracy can score."""
+    return ceiling_for(_checked(accuracy, "accuracy"), policy_from(policy))
+
+
+def judge_grade(score: float | Decimal, policy: PolicyChoice = None) -> GradeBand:
+    """Return the grade and label of a score, which is rounded half up to two places first."""
+    number = to_decimal(score)
+    if number is None or _checked(number, "the score") is None:
+        raise RecordError(f"the score must be from 1 to 10, got {shown(score)}")
+    return grade_band(number, policy_from(policy))
+
+
+def safety_findings(text: str | None, policy: PolicyChoice = None) -> tuple[SafetyFinding, ...]:
+    """Return the patterns that a text fails, whether or not the gate is on: none if it passes."""
+    return screen_for(policy_from(policy).safety_patterns).findings(text)
+
+
+def _checked(value: object, name: str) -> Decimal | None:
+    checked = to_score(value)
+    if checked == BAD_SCORE:
+        raise RecordError(f"{name} must be from 1 to 10, got {shown(value)}")
+    return checked
+
+
+def _parse(record: Fields, wanted: type[Parsed], settings: Settings) -> Parsed:
+    if isinstance(record, Mapping) and kind_of(record) is None:
+        record = {"kind": _KINDS[wanted], **record}
+    parsed = parse_record(record, settings.date_order)
+    if not isinstance(parsed, wanted):
+        raise RecordError(f"this is a {kind_of(record)} record, not a {_KINDS[wanted]} record")
+    return parsed
+
+
+def _parse_each(
+    records: Iterable[Fields], wanted: type[Parsed], settings: Settings
+) -> Iterator[Parsed]:
+    for number, record in enumerate(records, start=1):
+        try:
+            yield _parse(record, wanted, settings)
+        except RecordError as error:
+            raise RecordError(f"record {number}: {error}") from None

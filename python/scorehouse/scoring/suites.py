@@ -1,0 +1,127 @@
+"""The suite method: attempts to cases, cases to suites, suites to a run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from statistics import mean
+
+from scorehouse.policy.model import Policy
+from scorehouse.records.case import ERROR, PASS
+from scorehouse.records.model import Case
+from scorehouse.scoring.aliases import resolved_names
+from scorehouse.scoring.grouping import grouped
+from scorehouse.settings import Settings
+
+
+@dataclass(frozen=True, slots=True)
+class CaseResult:
+    """A row of `marts.case_results`."""
+
+    run_id: str
+    model: str
+    suite_id: str
+    case_id: str
+    attempt: int
+    classification: str
+    accuracy: int
+    credit: Decimal
+    latency_ms: float | None
+    repairs: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SuiteScore:
+    """A row of `marts.suite_scores`, with its attempts."""
+
+    run_id: str
+    model: str
+    suite_id: str
+    case_count: int
+    error_count: int
+    suite_score: Fraction
+    graded_score: Fraction
+    latency_score: Fraction | None
+    cases: tuple[CaseResult, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class RunScore:
+    """A row of `marts.run_scores`, with its suites."""
+
+    run_id: str
+    model: str
+    suite_count: int
+    run_score: Fraction
+    weighted_run_score: Fraction | None
+    graded_score: Fraction
+    suites: tuple[SuiteScore, ...]
+
+
+def case_results(cases: Iterable[Case], policy: Policy) -> list[CaseResult]:
+    """Return the results in order of key. Of two cases with one key, the later stands."""
+    latest = {(c.run_id, c.model_id, c.suite_id, c.case_id, c.attempt): c for c in cases}
+    results = []
+    for run in grouped((latest[key] for key in sorted(latest)), lambda case: case.run_id).values():
+        names = resolved_names(policy.model_aliases, {case.model_id for case in run})
+        results += [_case_result(case, names[case.model_id], policy) for case in run]
+    return results
+
+
+def run_scores(cases: Iterable[Case], policy: Policy, settings: Settings) -> tuple[RunScore, ...]:
+    runs = grouped(case_results(cases, policy), lambda result: (result.run_id, result.model))
+    return tuple(_run_score(runs[key], policy, settings) for key in sorted(runs))
+
+
+def _case_result(case: Case, model: str, policy: Policy) -> CaseResult:
+    accuracy = int(case.classification == PASS)
+    listed_credit = policy.failure_credits.get(case.classification, Decimal(accuracy))
+    return CaseResult(
+        run_id=case.run_id,
+        model=model,
+        suite_id=case.suite_id,
+        case_id=case.case_id,
+        attempt=case.attempt,
+        classification=case.classification,
+        accuracy=accuracy,
+        credit=listed_credit if case.credit is None else case.credit,
+        latency_ms=case.latency_ms,
+        repairs=tuple(repair.reason for repair in case.repairs),
+    )
+
+
+def _suite_score(attempts: Sequence[CaseResult], settings: Settings) -> SuiteScore:
+    cases = grouped(attempts, lambda attempt: attempt.case_id).values()
+    budget = float(settings.latency_budget_ms)
+    on_time = [Fraction(a.latency_ms <= budget) for a in attempts if a.latency_ms is not None]
+    return SuiteScore(
+        run_id=attempts[0].run_id,
+        model=attempts[0].model,
+        suite_id=attempts[0].suite_id,
+        case_count=len(cases),
+        error_count=sum(attempt.classification == ERROR for attempt in attempts),
+        suite_score=mean(mean(Fraction(attempt.accuracy) for attempt in case) for case in cases),
+        graded_score=mean(mean(Fraction(attempt.credit) for attempt in case) for case in cases),
+        latency_score=mean(on_time) if on_time else None,
+        cases=tuple(attempts),
+    )
+
+
+def _run_score(attempts: Sequence[CaseResult], policy: Policy, settings: Settings) -> RunScore:
+    by_suite = grouped(attempts, lambda attempt: attempt.suite_id)
+    suites = tuple(_suite_score(own, settings) for own in by_suite.values())
+    unlisted = policy.parameters.default_suite_weight
+    weights = {name: Fraction(policy.suite_weights.get(name, unlisted)) for name in by_suite}
+    weighted = sum((suite.suite_score * weights[suite.suite_id] for suite in suites), Fraction(0))
+    total_weight = sum(weights.values())
+    return RunScore(
+        run_id=attempts[0].run_id,
+        model=attempts[0].model,
+        suite_count=len(suites),
+        run_score=mean(suite.suite_score for suite in suites),
+        weighted_run_score=weighted / total_weight if total_weight else None,
+        graded_score=mean(suite.graded_score for suite in suites),
+        suites=suites,
+    )
