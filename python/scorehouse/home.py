@@ -35,6 +35,11 @@ class Home:
         return self.root / "build"
 
     @property
+    def scratch(self) -> Path:
+        """Where work spills that does not fit in memory."""
+        return self.build / "scratch"
+
+    @property
     def inbox(self) -> Path:
         return self.root / "inbox"
 

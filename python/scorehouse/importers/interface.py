@@ -81,3 +81,7 @@ class Importer:
     companions: Callable[[Source], Sequence[Path]] = _no_files
     # For a file that this importer does not recognise: the files whose companion it is.
     principals: Callable[[Source], Sequence[Path]] = _no_files
+
+    @property
+    def has_companions(self) -> bool:
+        return self.companions is not _no_files

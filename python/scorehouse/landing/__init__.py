@@ -1,0 +1,1 @@
+"""Lands files in the raw tables: every record is accepted, skipped or rejected with a reason."""

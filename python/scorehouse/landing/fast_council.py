@@ -1,0 +1,255 @@
+"""The fast path for clean council records: decoded by msgspec, laid out with numpy and polars.
+
+It must give exactly the rows that the careful path would, or else call the record odd.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import chain
+from typing import Annotated, Any, Literal
+
+import msgspec
+import numpy as np
+import polars as pl
+
+from scorehouse.contracts import SCHEMAS
+from scorehouse.landing import columns
+from scorehouse.landing.columns import Cost, Integers, Latency, Nested, Score, Shaped, field
+from scorehouse.records.labels import plain_label
+from scorehouse.records.limits import MAX_RESPONSES
+from scorehouse.records.model import BAD_SCORE, COUNCIL, RUBRIC_DIMENSIONS, UNCATEGORIZED
+from scorehouse.records.values import LOWEST_SCORE, SCORE_PLACES, TOP_SCORE, to_score
+
+_EVALUATION_SCORES = ("overall", *RUBRIC_DIMENSIONS)
+_MAX_OTHER_KEYS = 32
+
+
+class _Response(msgspec.Struct, gc=False):
+    label: str
+    model: str
+    text: str | None = None
+    cost_usd: Cost | None = None
+    latency_ms: Latency | None = None
+
+
+def _council_type(other_keys: Sequence[str]) -> type:
+    """Return the clean shape. A field typed None sends a record that has it the careful way."""
+    evaluation: Any = msgspec.defstruct(
+        "Evaluation",
+        [
+            *((name, Score | None, None) for name in _EVALUATION_SCORES),
+            ("notes", str | None, None),
+            *(
+                (f"other_{index}", float | str | bool | None, msgspec.field(default=None, name=key))
+                for index, key in enumerate(other_keys)
+            ),
+        ],
+        gc=False,
+        forbid_unknown_fields=True,
+    )
+    review: Any = msgspec.defstruct(
+        "Review",
+        [
+            ("reviewer", str),
+            ("abstained", bool, False),
+            ("ranking", tuple[str, ...], ()),
+            ("scores", dict[str, Score], {}),
+            ("evaluations", dict[str, evaluation], {}),
+            ("text", str | None, None),
+            ("parsed_ranking", None, None),
+        ],
+        gc=False,
+    )
+    sized = msgspec.Meta(min_length=1, max_length=MAX_RESPONSES)
+    return msgspec.defstruct(
+        "Council",
+        [
+            ("event_id", str | int),
+            ("responses", Annotated[list[_Response], sized]),
+            ("reviews", list[review]),
+            ("kind", Literal["council"], COUNCIL),
+            ("timestamp", datetime | None, None),
+            ("category", str | None, None),
+            ("rubric", str | None, None),
+            ("order_known", bool, True),
+        ],
+        gc=False,
+    )
+
+
+class _LabelCodes(dict[str, int]):
+    """Gives every spelling of a label the same small number."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.plain: dict[str, int] = {}
+
+    def __missing__(self, spelling: str) -> int:
+        self[spelling] = self.plain.setdefault(plain_label(spelling), len(self.plain))
+        return self[spelling]
+
+
+class FastCouncils:
+    def __init__(self) -> None:
+        self._other_keys: list[str] = []
+        self.decoder: msgspec.json.Decoder[Any] = msgspec.json.Decoder(_council_type(()))
+
+    def learn(self, keys: Sequence[str]) -> None:
+        """Admit evaluations with these further keys, such as a user's own dimensions."""
+        merged = list(dict.fromkeys([*self._other_keys, *keys]))[:_MAX_OTHER_KEYS]
+        readable = [key for key in merged if key.isprintable() and not set(key) & set('"\\')]
+        if readable != self._other_keys:
+            self._other_keys = readable
+            self.decoder = msgspec.json.Decoder(_council_type(readable))
+
+    def shape(self, councils: list[Any], numbers: Integers) -> Shaped:
+        return _Layout(councils, numbers, self._other_keys).shaped
+
+
+class _Layout:
+    def __init__(self, councils: list[Any], numbers: Integers, other_keys: Sequence[str]) -> None:
+        self.shaped = Shaped({}, [])
+        self._numbers = numbers
+        self._labels = _LabelCodes()
+        self._responses = columns.flatten(field(councils, "responses"))
+        self._reviews = columns.flatten(field(councils, "reviews"))
+        self._add_councils(councils)
+        self._add_responses(np.array(field(councils, "order_known")))
+        self._add_reviews()
+        self._add_marks(other_keys)
+
+    def _add(self, table: str, data: dict[str, Any], *odd_when: pl.Expr) -> None:
+        frame = self.shaped.tables[table] = pl.DataFrame(data, SCHEMAS[table])
+        if odd_when:
+            self.shaped.odd.append(columns.where(frame, *odd_when))
+
+    def _add_councils(self, councils: list[Any]) -> None:
+        moments = columns.times(field(councils, "timestamp"))
+        heads = columns.heads(self._numbers, COUNCIL, columns.ids(councils, "event_id"), moments)
+        self.shaped.tables["heads"] = heads
+        self.shaped.odd.append(columns.odd_heads(heads))
+        self._add(
+            "councils",
+            {
+                "record_no": self._numbers,
+                "category": columns.texts(councils, "category").fill_null(UNCATEGORIZED),
+                "rubric": columns.texts(councils, "rubric"),
+                "response_count": self._responses.sizes,
+                "review_count": self._reviews.sizes,
+            },
+            columns.is_blank("category", "rubric"),
+            columns.is_reserved("category"),
+        )
+
+    def _add_responses(self, order_known: Any) -> None:
+        items, council, place, _ = self._responses
+        labels = columns.codes(field(items, "label"), self._labels)
+        self._label_keys = council << 32 | labels
+        self.shaped.odd.append(self._numbers[council[columns.repeated(self._label_keys)]])
+        text = columns.texts(items, "text")
+        self._add(
+            "responses",
+            {
+                "record_no": self._numbers[council],
+                "response_no": place + 1,
+                "label": pl.Series(list(self._labels.plain), dtype=pl.String).gather(labels),
+                "model": columns.texts(items, "model"),
+                "display_position": pl.Series(place + 1).set(
+                    pl.Series(~order_known[council]), None
+                ),
+                "text": text,
+                "text_length": text.str.len_chars(),
+                **columns.spending(items),
+            },
+            columns.is_blank("label", "model"),
+            pl.struct("record_no", "model").is_duplicated(),
+        )
+
+    def _add_reviews(self) -> None:
+        items, council, place, _ = self._reviews
+        self._add(
+            "reviews",
+            {
+                "record_no": self._numbers[council],
+                "review_no": place + 1,
+                "reviewer": columns.texts(items, "reviewer"),
+                "abstained": field(items, "abstained"),
+                "is_repaired": np.zeros(len(items), np.bool_),
+            },
+            columns.is_blank("reviewer"),
+            pl.struct("record_no", "reviewer").is_duplicated(),
+        )
+
+    def _cells(self, mentions: Nested) -> Integers:
+        """Number each mention of a label by its review and response; an unknown one is odd."""
+        council = self._reviews.parent[mentions.parent]
+        wanted = council << 32 | columns.codes(mentions.items, self._labels)
+        order = np.argsort(self._label_keys, kind="stable")
+        found = order[np.searchsorted(self._label_keys[order], wanted).clip(max=len(order) - 1)]
+        cells: Integers = mentions.parent * MAX_RESPONSES + self._responses.place[found]
+        is_odd = (self._label_keys[found] != wanted) | columns.repeated(cells)
+        self.shaped.odd.append(self._numbers[council[is_odd]])
+        return cells
+
+    def _add_marks(self, other_keys: Sequence[str]) -> None:
+        reviews = self._reviews.items
+        scores, evaluations = field(reviews, "scores"), field(reviews, "evaluations")
+        mentions = [columns.flatten(by) for by in (field(reviews, "ranking"), scores, evaluations)]
+        mentioned = [self._cells(each) for each in mentions]
+        for index in np.flatnonzero(sum(each.sizes for each in mentions) == 0):
+            if reviews[index].text:  # its ballot must be read from its prose
+                self.shaped.odd.append(self._numbers[self._reviews.parent[index : index + 1]])
+
+        ordered = np.sort(np.concatenate(mentioned), kind="stable")
+        cells = ordered[np.diff(ordered, prepend=-1) != 0]
+        ranked, scored, evaluated = (_rows_among(cells, each) for each in mentioned)
+        details = list(chain.from_iterable(map(dict.values, evaluations)))
+        holistic = list(chain.from_iterable(map(dict.values, scores)))
+        self._add(
+            "marks",
+            {
+                **self._keys(cells),
+                "ranked_slot": pl.Series(mentions[0].place, dtype=pl.Float64).gather(ranked),
+                "score": columns.reals(holistic, SCORE_PLACES).gather(scored),
+                **{
+                    name: columns.reals(field(details, name), SCORE_PLACES).gather(evaluated)
+                    for name in _EVALUATION_SCORES
+                },
+                "notes": columns.texts(details, "notes").gather(evaluated),
+            },
+        )
+        if other_keys and details:
+            keys = pl.DataFrame(self._keys(mentioned[2]))
+            others = pl.concat(
+                keys.with_columns(
+                    dimension=pl.lit(key), score=_other_scores(field(details, f"other_{index}"))
+                ).drop_nulls("score")
+                for index, key in enumerate(other_keys)
+            )
+            self._add("other_scores", others.to_dict())
+
+    def _keys(self, cells: Integers) -> dict[str, Integers]:
+        review, response = np.divmod(cells, MAX_RESPONSES)
+        return {
+            "record_no": self._numbers[self._reviews.parent[review]],
+            "review_no": self._reviews.place[review] + 1,
+            "response_no": response + 1,
+        }
+
+
+def _rows_among(cells: Integers, mentioned: Integers) -> pl.Series:
+    """Return, for each cell, the index of its mention; null where there is none."""
+    rows = np.full(len(cells), -1)
+    rows[np.searchsorted(cells, mentioned)] = np.arange(len(mentioned))
+    return pl.Series(rows).set(pl.Series(rows < 0), None)
+
+
+def _other_scores(given: list[Any]) -> pl.Series:
+    if set(map(type, given)) <= {float, type(None)}:
+        off_scale = ~columns.reals(given).is_between(LOWEST_SCORE, TOP_SCORE).fill_null(True)
+        return columns.reals(given, SCORE_PLACES).set(off_scale, float(BAD_SCORE))
+    return columns.reals(
+        [None if score is None else float(score) for score in map(to_score, given)]
+    )

@@ -1,0 +1,1 @@
+"""The files that a warehouse keeps: connections, the lock, and the raw tables."""

@@ -1,0 +1,127 @@
+"""Opens DuckDB the way every part of scorehouse needs it: offline, in UTC, within its memory."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from scorehouse.errors import WarehouseBusyError
+
+Connection = duckdb.DuckDBPyConnection
+
+OFFLINE: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "python_enable_replacements": False,
+}
+# Analysts' tools still carry DuckDB 1.5, which cannot open the newer layout.
+_STORAGE_VERSION = "v1.5.0"
+_LOCK_PATIENCE_SECONDS = 20
+
+
+def literal(text: str | Path) -> str:
+    """Quote text for the few statements that take no parameters."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def connect() -> Connection:
+    """Open an empty database in memory. Files are attached to it, so none stays cached."""
+    connection = duckdb.connect(":memory:", config=OFFLINE)
+    connection.execute("set enable_progress_bar = false")
+    return connection
+
+
+def tune_for_writing(connection: Connection, scratch: Path, memory_limit: str | None) -> None:
+    limit = memory_limit or f"{_machine_memory() // 2}B"
+    connection.execute(f"set global memory_limit = {literal(limit)}")
+    connection.execute("set global preserve_insertion_order = false")
+    # DuckDB refuses to move its spill folder once it has used it, even to the same place.
+    if scalar(connection, "select current_setting('temp_directory')") != str(scratch):
+        connection.execute(f"set global temp_directory = {literal(scratch)}")
+
+
+def _machine_memory() -> int:
+    """Return the memory that this process may use. DuckDB knows of container limits."""
+    with duckdb.connect(":memory:", config=OFFLINE) as probe:
+        return int(memory_limit_bytes(probe) / 0.8)  # its own default is four fifths
+
+
+def memory_limit_bytes(connection: Connection) -> int:
+    amount, unit = scalar(connection, "select current_setting('memory_limit')").split()
+    return int(float(amount) * 1024 ** "bKMGTP".index(unit[0]))
+
+
+def attach(
+    connection: Connection,
+    path: Path,
+    name: str,
+    *,
+    read_only: bool = False,
+    wait: bool = True,
+    options: str = "",
+) -> None:
+    """Attach a file, waiting a little for another process's brief use of it to end."""
+    mode = "read_only" if read_only else f"storage_version {literal(_STORAGE_VERSION)}"
+    deadline = time.monotonic() + (_LOCK_PATIENCE_SECONDS if wait else 0)
+    while True:
+        try:
+            connection.execute(f"attach {literal(path)} as {name} ({mode}{options})")
+            return
+        except duckdb.Error as error:
+            if not any(sign in str(error) for sign in ("lock on file", "handle conflict")):
+                raise
+            if time.monotonic() >= deadline:
+                raise WarehouseBusyError(
+                    f"{path} is open in another program. Close it there; queries belong on "
+                    f"scorehouse.duckdb, which never blocks a refresh. ({error})"
+                ) from None
+            time.sleep(0.1)
+
+
+def scalar(connection: Connection, query: str, parameters: Sequence[object] = ()) -> Any:
+    """Return the first value of the first row, or None when there is no row."""
+    rows = connection.execute(query, parameters).fetchall()
+    return rows[0][0] if rows else None
+
+
+@contextmanager
+def transaction(connection: Connection) -> Iterator[None]:
+    connection.execute("begin")
+    try:
+        yield
+    except BaseException:
+        with suppress(duckdb.Error):
+            connection.execute("rollback")
+        raise
+    connection.execute("commit")
+
+
+def remove_database(path: Path) -> None:
+    """Delete a database file. Its log goes first: a stale one would spoil the next file."""
+    for log in path.parent.glob(f"{path.name}.wal*"):
+        log.unlink(missing_ok=True)
+    path.unlink(missing_ok=True)
+
+
+def replace_durably(finished: Path, destination: Path) -> None:
+    """Rename a closed database file into place, so that a crash leaves the old one or the new."""
+    with finished.open("rb+") as stream:
+        os.fsync(stream.fileno())
+    for log in destination.parent.glob(f"{destination.name}.wal*"):
+        log.unlink(missing_ok=True)
+    finished.replace(destination)
+    with suppress(OSError):  # not every system can sync a folder
+        folder = os.open(destination.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
