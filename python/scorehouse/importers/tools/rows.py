@@ -18,7 +18,7 @@ from scorehouse.records.values import is_absent, shown, to_decimal
 Fields = dict[str, Any]
 Row = Imported | Rejected | Remark
 
-_EVIDENCE_LENGTH = 20_000
+EVIDENCE_LENGTH = 20_000
 _ID_DIGITS = 16
 
 
@@ -68,7 +68,7 @@ def objects(rows: Iterable[Row]) -> Iterator[Fields]:
 
 
 def rejection(row: Imported, reason: str, record_id: str | None = None) -> Rejected:
-    return Rejected(row.line, reason, shown(row.fields, _EVIDENCE_LENGTH), record_id)
+    return Rejected(row.line, reason, shown(row.fields, EVIDENCE_LENGTH), record_id)
 
 
 def converted(rows: Iterable[Row], convert: Callable[[Imported], Iterable[Item]]) -> Iterator[Item]:

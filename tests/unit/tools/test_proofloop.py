@@ -1,0 +1,29 @@
+import json
+from decimal import Decimal
+
+from tool_files import read, scorecard, write
+
+
+def test_a_card_brings_its_own_weights_flags_and_bonuses(tmp_path):
+    reading = read(write(tmp_path / "a.json", scorecard()))
+    [card] = reading.records
+    assert (reading.formats, reading.remarks, card.model) == (["proofloop"], [], "unknown")
+    assert (card.weights["correctness"], card.weights["consistency"]) == (Decimal("0.4"), 0)
+    assert [(each.kind, each.name) for each in card.adjustments] == [
+        ("red_flag", "placeholder left in"),
+        ("bonus", "covers edge cases"),
+    ]
+
+
+def test_a_card_is_known_by_its_content_however_it_is_saved(tmp_path):
+    write(tmp_path / "a.json", scorecard())
+    write(tmp_path / "b.json", json.dumps(scorecard(), sort_keys=True).encode())
+    write(tmp_path / "c.json", scorecard() | {"model": "m2"})
+    a, b, c = read(tmp_path).column("evaluation_id")
+    assert a == b != c
+
+
+def test_an_adjustment_outside_the_method_is_pointed_out(tmp_path):
+    card = scorecard() | {"adjustments": {"deduction": 0.5, "contamination": 1.5, "other": 0}}
+    [remark] = read(write(tmp_path / "a.json", card)).remarks
+    assert '["contamination"]' in remark
