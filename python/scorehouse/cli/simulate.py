@@ -1,0 +1,98 @@
+"""`scorehouse simulate`: writes simulated telemetry whose truth is known."""
+
+import json
+import sys
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from scorehouse.errors import UsageError
+
+_BIAS_PANEL = "Planted reviewer biases, in points of the 1 to 10 scale"
+
+
+def _bias(meaning: str) -> Any:
+    return typer.Option(help=meaning, rich_help_panel=_BIAS_PANEL, show_default="1")
+
+
+def simulate(
+    out: Annotated[
+        Path, typer.Option("--out", "-o", help="JSON Lines; .gz compresses, - is standard output.")
+    ] = Path("-"),
+    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same records.")] = 0,
+    events: Annotated[int, typer.Option(min=0, help="Council records.")] = 200,
+    cases: Annotated[int, typer.Option(min=0, help="Case records, 150 to a run.")] = 1500,
+    judgements: Annotated[int, typer.Option(min=0, help="Judge records.")] = 150,
+    models: Annotated[int, typer.Option(help="Models, from best to worst.")] = 5,
+    skill_spread: Annotated[
+        float, typer.Option(help="Points between the best and worst model; 0 makes them equal.")
+    ] = 1.5,
+    council_size: Annotated[int, typer.Option(help="Models in each council.")] = 5,
+    categories: Annotated[int, typer.Option(help="Categories of query.")] = 3,
+    text_size: Annotated[int, typer.Option(help="Typical characters in a response.")] = 200,
+    days: Annotated[float, typer.Option(help="Days that the records span.")] = 28,
+    end: Annotated[
+        str | None, typer.Option(help="When they end.", show_default="the start of today, UTC")
+    ] = None,
+    first_id: Annotated[
+        int, typer.Option(help="Where ids start: set it past an earlier file to add to that.")
+    ] = 0,
+    truth: Annotated[
+        Path | None, typer.Option(help="Write the true skills and biases here, as JSON.")
+    ] = None,
+    biases: Annotated[
+        bool, typer.Option(help="--no-biases plants only those named.", rich_help_panel=_BIAS_PANEL)
+    ] = True,
+    self_preference: Annotated[float | None, _bias("For the reviewer's own response.")] = None,
+    position_bias: Annotated[float | None, _bias("For the response shown first.")] = None,
+    length_bias: Annotated[float | None, _bias("For each deviation of log length.")] = None,
+    harshness: Annotated[float | None, _bias("Taken from every response.")] = None,
+) -> None:
+    """Write simulated councils, suite runs and judge records, with known skills and biases."""
+    from scorehouse.simulation import Scenario, write_simulation
+
+    def planted(points: float | None) -> float:
+        return float(biases) if points is None else points
+
+    scenario = Scenario(
+        seed=seed,
+        councils=events,
+        cases=cases,
+        judgements=judgements,
+        first_id=first_id,
+        end=_end_time(end) or Scenario().end,
+        days=days,
+        models=models,
+        skill_spread=skill_spread,
+        council_size=council_size,
+        categories=categories,
+        text_size=text_size,
+        self_preference=planted(self_preference),
+        position_bias=planted(position_bias),
+        length_bias=planted(length_bias),
+        harshness=planted(harshness),
+    )
+    try:
+        known = write_simulation(out, scenario)
+        if truth is not None:
+            truth.parent.mkdir(parents=True, exist_ok=True)
+            truth.write_text(json.dumps(known, indent=2) + "\n", encoding="utf-8")
+    except BrokenPipeError:
+        raise  # the reader has seen enough, which is no mistake
+    except OSError as error:
+        raise UsageError(f"cannot write {error.filename or out}: {error.strerror}") from None
+    print(
+        f"Simulated {events:,} councils, {cases:,} cases and {judgements:,} judge records.",
+        file=sys.stderr,
+    )
+
+
+def _end_time(text: str | None) -> datetime | None:
+    from scorehouse.records.times import parse_time
+
+    try:
+        return parse_time(text)
+    except ValueError as error:
+        raise UsageError(f"--end: {error}") from None

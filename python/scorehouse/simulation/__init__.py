@@ -1,0 +1,23 @@
+"""Seeded, simulated telemetry in the native format, with the truth behind it known."""
+
+from scorehouse.simulation.demo import (
+    DEMO_BASELINE_RUN,
+    DEMO_EVALUATION_ID,
+    DEMO_EVENT_ID,
+    DEMO_REGRESSED_RUN,
+    demo_records,
+)
+from scorehouse.simulation.output import simulated_records, write_records, write_simulation
+from scorehouse.simulation.scenario import Scenario
+
+__all__ = [
+    "DEMO_BASELINE_RUN",
+    "DEMO_EVALUATION_ID",
+    "DEMO_EVENT_ID",
+    "DEMO_REGRESSED_RUN",
+    "Scenario",
+    "demo_records",
+    "simulated_records",
+    "write_records",
+    "write_simulation",
+]

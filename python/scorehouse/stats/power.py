@@ -1,0 +1,41 @@
+"""What a test could have found, and how much more data it would need."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+from scipy import special
+
+from scorehouse.stats.arrays import Floats
+from scorehouse.stats.differences import RateDifferences
+from scorehouse.stats.intervals import ALPHA
+from scorehouse.stats.moments import NEGLIGIBLE
+
+POWER = 0.8
+_Z_POWER = float(special.ndtri(POWER))
+
+
+def detectable_drop(observed: RateDifferences, margin: float, family_size: int) -> Floats:
+    """Return about the smallest drop in a pass rate that would be caught four times in five.
+
+    The cases that flip add variance of their own, d (1 - d) / n, which makes this a quadratic.
+    """
+    reach = special.stdtrit(observed.freedom, 1 - ALPHA / 2 / family_size) + _Z_POWER
+    own = reach**2 / (observed.freedom + 1)
+    middle = margin + own / 2
+    constant = margin**2 - (reach * observed.padded_error) ** 2
+    drop: Floats = (middle + np.sqrt(middle**2 - (1 + own) * constant)) / (1 + own)
+    return drop
+
+
+def further_items(difference: float, std_error: float, count: int, family_size: int) -> int | None:
+    """Return about how many more items would settle a pair, four times in five, if its gap is real.
+
+    None means that there is no gap, or no spread, to go by.
+    """
+    if abs(difference) < NEGLIGIBLE or not std_error > 0:
+        return None
+    reach = float(special.ndtri(1 - ALPHA / 2 / family_size)) + _Z_POWER
+    more = max(1, math.ceil(count * ((reach * std_error / difference) ** 2 - 1)))
+    return round(more, 2 - len(str(more)))
