@@ -41,7 +41,7 @@ def _recognises(source: Source) -> bool:
 def _header(source: Source) -> Fields:
     if eval_archive.is_zip(source):
         return eval_archive.read_header(source)
-    return json_parts.read_values(source, "status", "eval")
+    return {name: json_parts.first_value(source, name) for name in ("status", "eval")}
 
 
 def _samples(source: Source) -> Iterator[Row]:

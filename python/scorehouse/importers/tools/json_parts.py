@@ -26,7 +26,15 @@ _CHUNK_BYTES = 1024 * 1024
 _SPACE = re.compile(rb"\s*+")
 _SCALAR = re.compile(rb'[^\s,:"\[\]{}]*+')
 _IN_STRING = re.compile(rb'(?:[^"\\]++|\\.)*+', re.DOTALL)
-_TO_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|"%s")*+' % _IN_STRING.pattern, re.DOTALL)
+
+
+def _balanced(levels: int) -> bytes:
+    nested = rb"|[\[{]%s[\]}]" % _balanced(levels - 1) if levels else b""
+    return rb'(?:[^"\[\]{}]++|"%s"%s)*+' % (_IN_STRING.pattern, nested)
+
+
+# Passing shallow values in one match is several times faster than stopping at each bracket.
+_TO_BRACKET = re.compile(_balanced(8), re.DOTALL)
 
 
 def read_values(source: Source, *paths: PartPath) -> Fields:
