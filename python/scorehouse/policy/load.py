@@ -56,7 +56,7 @@ _MAX_DAYS = 36_500
 
 
 def load_policy(
-    overrides: Sequence[Path] = (),
+    overrides: Sequence[Path | str] | Path | str = (),
     environment: Mapping[str, str] | None = None,
     project: Path | None = None,
 ) -> model.Policy:
@@ -65,9 +65,11 @@ def load_policy(
     `overrides` are folders of policy files, such as `<home>/policy`; a later one wins.
     """
     seeds = (project or project_directory()) / "seeds"
-    for folder in overrides:
+    listed = [overrides] if isinstance(overrides, Path | str) else overrides
+    folders = [Path(folder) for folder in listed]
+    for folder in folders:
         _refuse_unknown_files(folder)
-    rows = {name: _merged_rows(name, seeds, overrides) for name in LAYOUTS}
+    rows = {name: _merged_rows(name, seeds, folders) for name in LAYOUTS}
     rubrics = weight_sets(rows["rubric_weights"])
     judge_weights = weight_sets(rows["judge_weights"], JUDGE_DIMENSIONS)
     _require(seeds / "rubric_weights.csv", rubrics, model.DEFAULT_RUBRIC, model.ORIGINAL_RUBRIC)
@@ -185,9 +187,11 @@ def _safety_pattern(row: Row) -> model.SafetyPattern:
     if row["kind"] not in SAFETY_KINDS:
         raise row.error(f"kind must be one of {', '.join(SAFETY_KINDS)}, got {row['kind']!r}")
     try:
-        re.compile(row.text("pattern"))
-    except re.error as error:
+        regex = re.compile(row.text("pattern"))
+    except (re.error, OverflowError, RecursionError) as error:
         raise row.error(f"pattern is not a regular expression: {error}") from None
+    if regex.search("") and regex.search("x"):
+        raise row.error("pattern matches every text; look for a stray | or *")
     return model.SafetyPattern(row.text("name"), row["kind"], row["pattern"])
 
 
