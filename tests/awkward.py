@@ -75,8 +75,12 @@ listed,red_flag,too long,1.5,
 
 def write_awkward_policy(folder):
     """Write overrides for nearly every policy file into the folder, and return it."""
+    return write_policy(folder, POLICY_FILES)
+
+
+def write_policy(folder, files):
     folder.mkdir(parents=True, exist_ok=True)
-    for name, text in POLICY_FILES.items():
+    for name, text in files.items():
         (folder / name).write_text(text, encoding="utf-8")
     return folder
 
@@ -219,7 +223,7 @@ def _evaluation(dice, is_flat):
 def _case(dice, number):
     # Neighbouring records share a case, so that it has several attempts.
     turn, attempt = divmod(number // 4, 3)
-    place = random.Random(turn)
+    place = Dice(turn)
     run = int(place.triangular(0, 12, 0))
     record = {
         "kind": "case",
