@@ -10,13 +10,15 @@ from scorehouse.errors import InputError
 from scorehouse.importers import native
 from scorehouse.importers.folders import Ignored, walk
 from scorehouse.importers.interface import Importer
+from scorehouse.importers.mapped import mapped_importer, mapped_shape
 from scorehouse.importers.source import ReadOptions, Source
+from scorehouse.importers.tables import BATTLES_IMPORTER, TABLE_IMPORTERS
 from scorehouse.importers.tools import TOOL_IMPORTERS
 from scorehouse.importers.unrecognised import why_unrecognised
 
 __all__ = ["IMPORTERS", "Found", "Ignored", "discover"]
 
-IMPORTERS = (*TOOL_IMPORTERS, native.IMPORTER)
+IMPORTERS = (*TOOL_IMPORTERS, BATTLES_IMPORTER, native.IMPORTER, *TABLE_IMPORTERS)
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,9 @@ class _Search:
     def __init__(self, options: ReadOptions, passes_over: Callable[[Path], bool]) -> None:
         self.options = options
         self.passes_over = passes_over
-        self.importers = IMPORTERS
+        self.mapped = mapped_shape(options.map_file) if options.map_file else None
+        # A file that lacks the map's columns is still read if it is of a known format.
+        self.importers = (mapped_importer(self.mapped), *IMPORTERS) if self.mapped else IMPORTERS
         self.seen: set[Path] = set()
         self.loaded: set[Path] = set()
         self.companions: set[Path] = set()
@@ -90,11 +94,14 @@ class _Search:
                         yield self._found(main, owner)
             if is_companion:
                 return
-        if importer is None and is_named and native.could_be_native(source):
+        if importer is None and is_named and self._loads_anyway(source):
             importer = native.IMPORTER
         if importer is None:
-            raise InputError(f"{file}: {why_unrecognised(source)}")
+            raise InputError(f"{file}: {why_unrecognised(source, self.mapped)}")
         yield self._found(source, importer)
+
+    def _loads_anyway(self, source: Source) -> bool:
+        return native.is_empty(source) if self.mapped else native.could_be_native(source)
 
     def _importer_of(self, source: Source) -> Importer | None:
         return next((each for each in self.importers if each.recognises(source)), None)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
+from scorehouse.errors import InputError
 from scorehouse.importers.interface import Rejected, Remark
 from scorehouse.importers.lines import too_large, with_plain_endings
 from scorehouse.records import limits
@@ -30,7 +30,8 @@ _BETWEEN = re.compile(r"(?:[ \t\n,]|\xef\xbb\xbf)*")
 _LINE_BREAK = re.compile(r"\n[ \t]*")
 _FIRST_KEY = re.compile(r'\{\s*("[^"\n]{1,80}")')
 _TOKEN = re.compile(r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"|([{\[])|([}\]])')
-_TOKENS_WALKED = 100_000
+_BYTES_WALKED = 1024 * 1024
+_STEP_BYTES = 256 * 1024  # small, since each JSON error counts the lines of all that is held
 _OVERLAP = 4096
 
 
@@ -38,7 +39,7 @@ def is_json_lines(head: bytes) -> bool:
     """Say whether content that starts so is best read as one record a line."""
     head = b"".join(with_plain_endings([head]))
     opening = _OPENING.match(head)
-    if opening is None:
+    if opening is None or (opening[1] == b"{" and b"\n" not in head):
         return True
     whole = len(_WHOLE_LINE.findall(head))
     if opening[1] == b"[":  # an array that starts with no object, or a line such as `[INFO] ...`
@@ -86,7 +87,12 @@ class _Window:
     """The part of the content at hand. It is held as Latin-1, so that a character is a byte."""
 
     def __init__(self, chunks: Iterable[bytes]) -> None:
-        self.chunks = with_plain_endings(chunks)
+        self.pieces = (
+            chunk[start : start + _STEP_BYTES].decode("latin-1")
+            for chunk in with_plain_endings(chunks)
+            for start in range(0, len(chunk), _STEP_BYTES)
+        )
+        self.failure: InputError | None = None
         self.text = "\n"
         self.at = self.line = 1
         self.ended_broken = False
@@ -97,10 +103,25 @@ class _Window:
 
     def grow(self) -> bool:
         """Read on, unless the content has ended or the value at hand is over the limit."""
-        if self.is_full() or (chunk := next(self.chunks, None)) is None:
+        if self.is_full():
+            return False
+        # Doubling keeps the work on a large value, which is parsed anew each time, linear.
+        held = len(self.text) - self.at
+        wanted = min(held, limits.MAX_RECORD_BYTES - held)
+        fresh = []
+        try:
+            for piece in self.pieces:
+                fresh.append(piece)
+                if (wanted := wanted - len(piece)) < 0:
+                    break
+        except InputError as error:
+            self.failure = error
+        if not fresh:
+            if self.failure:
+                raise self.failure
             return False
         dropped = max(0, self.at - _OVERLAP)
-        self.text = self.text[dropped:] + chunk.decode("latin-1")
+        self.text = "".join([self.text[dropped:], *fresh])
         self.at -= dropped
         return True
 
@@ -133,10 +154,12 @@ class _Window:
 
     def _take_broken(self) -> Rejected:
         line, sibling = self.line, self._sibling_pattern()
-        while not (found := sibling.search(self.text, self.at + 1)) and self.grow():
-            pass
-        bound = found.start() if found else len(self.text)
-        end = self._balanced_end(bound)
+        while True:
+            found = sibling.search(self.text, self.at + 1)
+            bound = found.start() if found else len(self.text)
+            end = self._balanced_end(bound)
+            if end or found or not self.grow():
+                break
         if end is None and not found and self.is_full():
             start = self.text[self.at : self.at + _OVERLAP]
             self._skip_to(sibling)
@@ -168,7 +191,7 @@ class _Window:
         if self._indent() is not None and (end := self.text.find("\n", self.at, bound)) >= 0:
             bound = end  # beyond one line, indentation is the better guide
         depth = 0
-        for token in islice(_TOKEN.finditer(self.text, self.at, bound), _TOKENS_WALKED):
+        for token in _TOKEN.finditer(self.text, self.at, min(bound, self.at + _BYTES_WALKED)):
             depth += bool(token[1]) - bool(token[2])
             if depth == 0:
                 is_followed = self.text[token.end() : token.end() + 80].lstrip()[:1] in ",]{"

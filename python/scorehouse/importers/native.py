@@ -11,7 +11,7 @@ from scorehouse.importers.source import Source
 from scorehouse.records.model import CASE, COUNCIL, JUDGE
 from scorehouse.records.parse import KEY_FIELDS, kind_of
 
-# Any application's log may have an `event_id` or a `skill`, so it takes two of these.
+# Any application's log may have an `event_id` or a `skill`, so it takes two of these or `kind`.
 _OWN_FIELDS = {
     COUNCIL: {*KEY_FIELDS[COUNCIL], "responses", "label_to_model", "reviews", "rankings"},
     CASE: {*KEY_FIELDS[CASE], "classification"},
@@ -20,9 +20,13 @@ _OWN_FIELDS = {
 _NOTHING = re.compile(rb"\s*(\[\s*\]\s*)?")
 
 
-def is_native(fields: dict[str, Any]) -> bool:
+def _signs(fields: dict[str, Any]) -> int:
     kind = kind_of(fields)
-    return kind is not None and ("kind" in fields or len(_OWN_FIELDS[kind] & fields.keys()) > 1)
+    return len({"kind", *_OWN_FIELDS[kind]} & fields.keys()) if kind else 0
+
+
+def is_native(fields: dict[str, Any]) -> bool:
+    return _signs(fields) > 1
 
 
 def is_empty(source: Source) -> bool:
@@ -35,7 +39,8 @@ def could_be_native(source: Source) -> bool:
         source.head.lstrip().startswith(b"{")
         or (bool({".jsonl", ".ndjson"} & {*source.path.suffixes}) and b"\0" not in source.head)
     )
-    return is_lines or is_empty(source) or any(map(kind_of, source.samples))
+    is_one_record = len(source.samples) == 1 and _signs(source.samples[0]) > 0
+    return is_lines or is_one_record or is_empty(source)
 
 
 def _recognises(source: Source) -> bool:

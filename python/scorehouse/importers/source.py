@@ -211,7 +211,7 @@ class Source:
     def _texts(self) -> Iterator[bytes]:
         """Yield each record's text, and an empty one for a record that was rejected."""
         split = split_lines if self.is_json_lines else split_values
-        for item in split(self.chunks(_HEAD_BYTES if self.is_json_lines else _SAMPLE_BYTES)):
+        for item in split(self.chunks(_HEAD_BYTES)):
             if isinstance(item, Lines):
                 yield from filter(bytes.strip, item.texts)
             elif isinstance(item, Tail) and item.text.strip():

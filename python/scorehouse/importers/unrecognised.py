@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from scorehouse.importers.interface import Rejected, Remark
 from scorehouse.importers.json_records import read_objects
 from scorehouse.importers.native import is_empty
 from scorehouse.importers.source import ZIP_MAGIC, Source
+from scorehouse.importers.tables import SHAPES
+from scorehouse.importers.tables.table import Shape, sheets_of
 from scorehouse.records.values import shown
 
 _USE_MAP = "`load --map FILE` reads other layouts"
@@ -20,11 +24,14 @@ _BINARY = {
 }
 
 
-def why_unrecognised(source: Source) -> str:
+def why_unrecognised(source: Source, mapped: Shape | None) -> str:
     if is_empty(source):
         return "empty"
-    if reason := next((why for magic, why in _BINARY.items() if source.start.startswith(magic)), 0):
-        return str(reason)
+    if reason := _nearest_header(source, mapped):
+        return reason
+    for magic, reason in _BINARY.items():
+        if source.start.startswith(magic):
+            return reason
     if source.start[257:262] == b"ustar":
         return "a tar archive; unpack it first"
     if b"\0" in source.head:
@@ -39,3 +46,37 @@ def why_unrecognised(source: Source) -> str:
         if isinstance(first, Remark):
             return first.text
     return "not telemetry: neither JSON records nor a table"
+
+
+def _nearest_header(source: Source, mapped: Shape | None) -> str | None:
+    """Say what a table lacks, by the row and shape that come nearest to a header."""
+    headers: list[Collection[str]] = list(source.samples) if mapped else []
+    is_tabular = bool(headers)
+    for sheet in [] if source.samples or source.head.startswith(b"[") else sheets_of(source):
+        rows = [cells for _, cells in sheet.top]
+        if not sheet.delimiter or _is_regular(rows):
+            is_tabular = True
+            headers = [*rows, *headers]
+        else:
+            headers += rows
+    if not headers:
+        return "a workbook with no rows" if is_tabular else None
+    shape, header = max(
+        ((shape, header) for header in headers for shape in ([mapped] if mapped else SHAPES)),
+        key=lambda pair: 1 - len(pair[0].missing(pair[1])) / len(pair[0].required),
+    )
+    missing = shape.missing(header)
+    has = shown([heading for heading in header if heading], 200)
+    if mapped and is_tabular:
+        return f"it lacks {', '.join(missing)}, which the map file names; it has {has}"
+    if len(missing) * 2 <= len(shape.required):
+        return f"nearly the format {shape.name}, but it lacks {', '.join(missing)}; {_USE_MAP}"
+    widest = shown(max(headers[:5], key=len), 200)
+    return (
+        f"a table of no known shape, with the columns {widest}; {_USE_MAP}" if is_tabular else None
+    )
+
+
+def _is_regular(rows: list[list[str]]) -> bool:
+    widths = [len(cells) for cells in rows if len(cells) > 1]
+    return bool(widths) and max(map(widths.count, widths)) * 3 >= len(rows) * 2
