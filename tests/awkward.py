@@ -49,7 +49,7 @@ styled,word choice,29.5
 styled,clarity,25.05
 """,
     "rubric_categories.csv": "category,rubric\npoetry,styled\nmath,thirds\n",
-    "accuracy_ceilings.csv": "band,min_accuracy,ceiling\nmixed,5,6.75\nfair,6.5,7\n",
+    "accuracy_ceilings.csv": "band,min_accuracy,ceiling\nmixed,5,6.75\nfair,6.5,7\ntop,9,9.9\n",
     "safety_patterns.csv": "name,kind,pattern\ncode_word,harm,(?<=is )swordfish\n",
     "model_aliases.csv": "alias,model\nm1-old,m1\nm1-beta,m1\nm2-old,m2\noutsider,m3\n",
     "failure_credits.csv": "classification,credit\nRefusal,0.5\nwrong_format,0.333333\n",

@@ -107,7 +107,9 @@ def score_evaluation(
         )
     by_key = {str(key).strip().lower(): value for key, value in scores.items()}
     keys = [*sorted(rules.dimensions), "overall"]
-    given = {key: found for key in keys if (found := _checked(by_key.get(key), key)) is not None}
+    for key in keys:
+        _checked(by_key.get(key), key)
+    given = {key: found for key, value in by_key.items() if (found := to_score(value)) is not None}
     evaluation = Evaluation(None, given.pop("overall", None), given, None)
     failed = chosen.safety_gate and safety_findings(text, rules)
     cap = chosen.safety_score_cap if failed else None

@@ -36,9 +36,9 @@ def weighted_sum(scores: Mapping[str, Decimal], weights: Mapping[str, Decimal]) 
 
 
 def ceiling_for(accuracy: Decimal | None, policy: Policy) -> Decimal:
-    if accuracy is None:
-        return two_places(Decimal(TOP_SCORE))
-    return [band.ceiling for band in policy.accuracy_ceilings if band.min_accuracy <= accuracy][-1]
+    """With no accuracy, the ceiling is that of the best."""
+    known = TOP_SCORE if accuracy is None else accuracy
+    return [band.ceiling for band in policy.accuracy_ceilings if band.min_accuracy <= known][-1]
 
 
 def chosen_rubric(named: str | None, category: str, policy: Policy) -> str | None:
@@ -60,7 +60,7 @@ def evaluation_score(
     if not given or BAD_SCORE in given:
         return None
 
-    rubric = rubric or (DEFAULT_RUBRIC if "relevance" in scores else ORIGINAL_RUBRIC)
+    rubric = rubric or (DEFAULT_RUBRIC if "relevance" in evaluation.dimensions else ORIGINAL_RUBRIC)
     weights = policy.rubric_weights[rubric]
     if all(dimension in scores for dimension, weight in weights.items() if weight > 0):
         basis, base_score = RUBRIC, weighted_sum(scores, weights)
