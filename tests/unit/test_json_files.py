@@ -172,6 +172,11 @@ def test_broken_first_lines_do_not_hide_the_format(tmp_path):
     assert result.records == CASES and list(result.rejected) == list(range(1, 43))
 
 
+def test_a_misspelt_kind_does_not_hide_the_format(tmp_path):
+    record = {"kind": "counsel", "event_id": "q", "responses": [], "reviews": []}
+    assert read(tmp_path, json.dumps([record] * 2, indent=1)).records == [record] * 2
+
+
 def test_only_bad_records_or_none_is_no_refusal(tmp_path):
     assert list(read(tmp_path, '{"a": \n{oops}\n').rejected) == [1, 2]
     for nothing in ("", "\n\n", "[]", "\ufeff", gzip.compress(b"")):

@@ -106,6 +106,8 @@ WAYS = {
     "cr": lambda rows: as_csv(rows).replace("\n", "\r"),
     "windows": lambda rows: as_csv(rows).encode("cp1252"),
     "decomposed accents": lambda rows: as_csv(rows).replace("è", "e\u0300"),
+    "no-break spaces": lambda rows: as_csv(rows).replace("no tests", "no\xa0tests"),
+    "typed keywords": lambda rows: as_csv(rows).replace("pass", "\uff50ass."),
     "gzip": lambda rows: gzip.compress(as_csv(rows).encode()),
     "all quoted": lambda rows: as_csv(rows, quoting=csv.QUOTE_ALL).replace('","', '", "'),
     "sep line": lambda rows: "sep=^\n" + as_csv(rows, delimiter="^"),
@@ -239,6 +241,13 @@ def test_every_matching_sheet_is_read(tmp_path):
     assert keys == ["file#1", "file#2", "file#3", "file#4", "007", "7"]
     assert result.lines == [2, 3, 3, 4, 2, 3]
     assert '["notes"]' in result.remarks and result.remarks.count("no event_id") == 1
+
+
+def test_a_chart_sheet_is_passed_over(tmp_path):
+    book = openpyxl.load_workbook(io.BytesIO(as_xlsx(data=TABLES["case-table"][0])))
+    book.create_chartsheet("chart", 0).add_chart(openpyxl.chart.BarChart())
+    book.save(saved := io.BytesIO())
+    assert case_ids(read(tmp_path, saved.getvalue())) == ["007", "7"]
 
 
 def test_workbooks_that_would_fill_memory_are_refused(tmp_path):

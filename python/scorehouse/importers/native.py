@@ -22,7 +22,9 @@ _NOTHING = re.compile(rb"\s*(\[\s*\]\s*)?")
 
 def _signs(fields: dict[str, Any]) -> int:
     kind = kind_of(fields)
-    return len({"kind", *_OWN_FIELDS[kind]} & fields.keys()) if kind else 0
+    if kind is None:  # it may be misspelt
+        return max(len(own & fields.keys()) for own in _OWN_FIELDS.values()) - 1
+    return len({"kind", *_OWN_FIELDS[kind]} & fields.keys())
 
 
 def is_native(fields: dict[str, Any]) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from typing import Any
 
 from scorehouse.importers.tables.columns import Row, by_key, put, read_common
@@ -16,7 +17,9 @@ def _case(row: Row, numbers: Numbers) -> dict[str, Any]:
     fields = read_common(row, numbers)
     fields["kind"] = CASE
     if "classification" in row:
-        fields["classification"] = {"primary": row["classification"]}
+        # Typed by hand, a pass may be `Pass.` or in full-width letters.
+        typed = unicodedata.normalize("NFKC", row["classification"])
+        fields["classification"] = {"primary": typed.removesuffix(".") or typed}
     if "attempt" in row:
         put(fields, "attempt", numbers.amount(row["attempt"], "attempt"))
     if "credit" in row:

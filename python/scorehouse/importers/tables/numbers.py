@@ -21,6 +21,8 @@ _UNITS = {
     "cost_usd": re.compile(r"^(?:us)?\$ ?|^usd ?| ?(?:\$|usd)$", re.IGNORECASE),
     "latency_ms": re.compile(r" ?ms$", re.IGNORECASE),
 }
+# Most numbers, which need no second look.
+_USUAL = re.compile(r"(?![1-9]\d{0,2}\.\d{3}$)\d{1,15}(?:\.\d+)?", re.ASCII)
 _AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 _GROUPED = re.compile(
     r"([+-]?[1-9]\d{0,2}([., '\u2019])(?:\d{2,3}\2)*\d{3})(?:(?!\2)([.,])(\d*))?", re.ASCII
@@ -39,11 +41,12 @@ class Numbers:
         self._stated_mark = stated_mark
         self._delimiter = delimiter
         self._cells = cells
-        self.amount = lru_cache(maxsize=4096, typed=True)(self._amount)
         self.score = lru_cache(maxsize=4096, typed=True)(self._score)
 
-    def _amount(self, cell: str, column: str) -> Number | str | None:
+    def amount(self, cell: str, column: str) -> Number | str | None:
         """Return a cost, a latency or a count; None for `n/a`; the cell if it is no number."""
+        if _USUAL.fullmatch(cell):
+            return _usual(cell)
         if cell.lower() in NOTHING:
             return None
         unit = _UNITS.get(column)
@@ -58,6 +61,8 @@ class Numbers:
 
     def share(self, cell: str, column: str) -> Number | str | None:
         """Return a number from 0 to 1, which may be given as a percentage."""
+        if _USUAL.fullmatch(cell):
+            return _usual(cell)
         if cell.lower() in NOTHING:
             return None
         number = self.decimal(cell.removesuffix("%") if "%" in cell else cell, column, True)
@@ -105,6 +110,11 @@ class Numbers:
                 if marks.total() == _EVIDENCE_WANTED:
                     break
         return marks
+
+
+def _usual(cell: str) -> Number:
+    number = float(cell)
+    return int(number) if number.is_integer() else number
 
 
 def _plain(cell: str) -> str:

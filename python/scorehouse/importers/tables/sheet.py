@@ -47,8 +47,10 @@ def top_of(rows: Iterable[NumberedCells | Rejected]) -> list[NumberedCells]:
 
 
 def plain_text(text: str) -> str:
-    """Return trimmed text with accents composed, as macOS does not store them."""
-    return text.strip() if text.isascii() else unicodedata.normalize("NFC", text.strip())
+    """Trim, compose accents and replace no-break spaces: names that look alike must be alike."""
+    if text.isascii():
+        return text.strip()
+    return unicodedata.normalize("NFC", text.strip()).replace("\xa0", " ")
 
 
 def exact(number: str) -> Exact:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import compress, count
 from typing import Any
 
 from scorehouse.errors import InputError
@@ -121,7 +121,7 @@ class Table:
                 )
                 yield Rejected(line, reason, (sheet.delimiter or ",").join(cells))
                 continue
-            yield line, {name: cell for name, cell in zip(names, cells, strict=False) if cell}
+            yield line, dict(compress(zip(names, cells, strict=False), cells))
 
 
 def sheets_of(source: Source) -> list[Sheet]:
@@ -166,12 +166,13 @@ def read_tables(source: Source, shapes: Sequence[Shape]) -> Iterator[Item]:
     remarks: set[Remark] = set()
     for table in tables:
         sheet = table.sheet
+        is_typed = sheet is None or sheet.delimiter is None
         numbers = Numbers(
             source.options.decimal_mark, sheet.delimiter if sheet else None, table.numeric_cells
         )
         for item in table.shape.read(table.rows(), Reading(source, numbers, row_numbers)):
             if isinstance(item, Imported):
-                yield replace(item, fields=_as_json(item.fields)) if _is_typed(sheet) else item
+                yield replace(item, fields=_as_json(item.fields)) if is_typed else item
             elif isinstance(item, Rejected) and sheet and len(tables) > 1:
                 yield replace(item, reason=f"sheet {shown(sheet.name)}: {item.reason}")
             elif not isinstance(item, Remark):
@@ -186,10 +187,6 @@ def read_tables(source: Source, shapes: Sequence[Shape]) -> Iterator[Item]:
             each.name for each in sheets_of(source) if each.top and each.name not in read
         ]:
             yield Remark(f"sheets with no known header were not read: {shown(unread, 200)}")
-
-
-def _is_typed(sheet: Sheet | None) -> bool:
-    return sheet is None or sheet.delimiter is None
 
 
 def _as_json(value: Any) -> Any:
