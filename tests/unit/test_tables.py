@@ -250,6 +250,17 @@ def test_a_chart_sheet_is_passed_over(tmp_path):
     assert case_ids(read(tmp_path, saved.getvalue())) == ["007", "7"]
 
 
+def test_a_cell_beyond_the_last_column_is_damage(tmp_path):
+    with (
+        zipfile.ZipFile(io.BytesIO(as_xlsx(data=[["a", "b"]]))) as sound,
+        zipfile.ZipFile(saved := io.BytesIO(), "w") as archive,
+    ):
+        for name in sound.namelist():
+            archive.writestr(name, sound.read(name).replace(b'r="B1"', b'r="ZZZ1"'))
+    with pytest.raises(InputError, match=r"damaged workbook.*last column"):
+        read(tmp_path, saved.getvalue())
+
+
 def test_workbooks_that_would_fill_memory_are_refused(tmp_path):
     with zipfile.ZipFile(bomb := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/workbook.xml", b" " * (65 << 20))

@@ -29,8 +29,9 @@ from scorehouse.records import limits
 
 MAX_CELLS = 25_000_000
 _MAX_PACKING = 100  # real sheets shrink about tenfold
+_MAX_COLUMNS = 16_384
 _BATCH_ROWS = 2048
-_FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Za-z]{1,7})(\d{1,12})["'][^<>]*(?<!/)>""")
+_FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Za-z]{1,99})(\d{1,99})["'][^<>]*(?<!/)>""")
 _DAMAGE = (
     fastexcel.FastExcelError,
     zipfile.BadZipFile,
@@ -99,6 +100,8 @@ def _extent(stream: IO[bytes]) -> int:
             width = max(width, *map(_column_number, set(columns)))
             height = max(height, *map(int, set(rows)))
         rest = chunk[-256:]
+    if width > _MAX_COLUMNS:  # the reader's time grows with the square of the width
+        raise ValueError("a cell lies beyond the last column that a sheet can have")
     return width * height
 
 
