@@ -52,6 +52,11 @@ class Home:
         return self.root / "scorehouse.toml"
 
     @property
+    def report(self) -> Path:
+        """Where the demo writes its report."""
+        return self.root / "report.html"
+
+    @property
     def lock(self) -> Path:
         return self.root / "refresh.lock"
 

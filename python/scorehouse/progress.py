@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-# Called with a few words on the step at hand, such as "building model 12 of 60".
-Progress = Callable[[str], None]
+if TYPE_CHECKING:
+    from scorehouse.landing.report import LoadReport
 
 
-def silent(step: str) -> None:
-    """Tell nobody."""
+class Progress:
+    """Tells nobody. Override what you want to hear."""
+
+    def step(self, description: str) -> None:
+        """A few words on the step at hand, such as "building: model 12 of 60"."""
+
+    def landed(self, report: LoadReport) -> None:
+        """Files have been landed, whatever becomes of the build."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import shutil
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,11 +19,20 @@ from scorehouse.landing import files
 from scorehouse.landing.aliases import suggest_aliases
 from scorehouse.landing.batch import Batch, BatchShaper
 from scorehouse.landing.ledger import close_loads
-from scorehouse.landing.reader import STANDARD_INPUT, Reader, wants_retry
-from scorehouse.landing.report import LoadReport
+from scorehouse.landing.reader import Reader, wants_retry
+from scorehouse.landing.report import STANDARD_INPUT, LoadReport
 from scorehouse.landing.writer import BatchWriter
-from scorehouse.progress import Progress, silent
 from scorehouse.store.connection import Connection, transaction
+
+_PREVIEW = """
+select source_file, line, payload
+from raw.records
+inner join raw.loads using (load_id)
+anti join raw.retired using (record_no)
+where record_no >= ?
+order by record_no
+limit 5
+"""
 
 
 @dataclass(frozen=True)
@@ -34,15 +43,19 @@ class Landing:
     options: ReadOptions = field(default_factory=ReadOptions)
     inbox_options: ReadOptions | None = None
     aliases: Mapping[str, str] = field(default_factory=dict)  # in force, so not suggested
+    is_dry_run: bool = False  # everything is done, previewed, and undone
 
 
 def land(
-    connection: Connection, home: Home, landing: Landing, progress: Progress = silent
+    connection: Connection,
+    home: Home,
+    landing: Landing,
+    progress: Callable[[str], None] = lambda step: None,
 ) -> LoadReport:
     """Land the files in the raw tables attached to `connection`. The caller holds the lock."""
     home.scratch.mkdir(parents=True, exist_ok=True)
     try:
-        with _tuned_interpreter(), transaction(connection):
+        with _tuned_interpreter(), transaction(connection, keep=not landing.is_dry_run):
             return _Lander(connection, home, progress).run(landing)
     finally:
         _spool(home).unlink(missing_ok=True)
@@ -67,7 +80,7 @@ def _tuned_interpreter() -> Iterator[None]:
 
 
 class _Lander:
-    def __init__(self, connection: Connection, home: Home, progress: Progress) -> None:
+    def __init__(self, connection: Connection, home: Home, progress: Callable[[str], None]) -> None:
         self._connection = connection
         self._home = home
         self._progress = progress
@@ -93,6 +106,10 @@ class _Lander:
             self._reader.flush()
         if self._reader.loads:
             self._close(landing.aliases)
+        if landing.is_dry_run:
+            self._report.preview = self._connection.execute(
+                _PREVIEW, [self._first_record_no]
+            ).fetchall()
         self._reader.states.pop(STANDARD_INPUT, None)
         files.write_states(self._connection, self._reader.states)
         return self._report

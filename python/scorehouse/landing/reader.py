@@ -15,13 +15,12 @@ from scorehouse.importers.source import Source
 from scorehouse.landing import files
 from scorehouse.landing.batch import Batch
 from scorehouse.landing.files import Digests, FileState
-from scorehouse.landing.report import LoadReport
+from scorehouse.landing.report import STANDARD_INPUT, LoadReport
 from scorehouse.records.decoding import decode_json
 from scorehouse.records.model import RecordError
 from scorehouse.records.parse import TIME_FIELDS
 from scorehouse.records.times import date_order_shown_by
 
-STANDARD_INPUT = "-"
 _BATCH_BYTES = 16 * 1024 * 1024
 _FIRST_BATCH_BYTES = 1024 * 1024  # small, so that the fast path learns a user's dimensions early
 

@@ -26,7 +26,7 @@ _LOCK_PATIENCE_SECONDS = 20
 
 def literal(text: str | Path) -> str:
     """Quote text for the few statements that take no parameters."""
-    return "'" + str(text).replace("'", "''") + "'"
+    return "'" + str(text).encode(errors="replace").decode().replace("'", "''") + "'"
 
 
 def identifier(name: str) -> str:
@@ -94,7 +94,7 @@ def scalar(connection: Connection, query: str, parameters: Sequence[object] = ()
 
 
 @contextmanager
-def transaction(connection: Connection) -> Iterator[None]:
+def transaction(connection: Connection, keep: bool = True) -> Iterator[None]:
     connection.execute("begin")
     try:
         yield
@@ -102,7 +102,7 @@ def transaction(connection: Connection) -> Iterator[None]:
         with suppress(duckdb.Error):
             connection.execute("rollback")
         raise
-    connection.execute("commit")
+    connection.execute("commit" if keep else "rollback")
 
 
 def remove_database(path: Path) -> None:

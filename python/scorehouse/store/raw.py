@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 
 import duckdb
 
-from scorehouse.errors import BuildError, UsageError
+from scorehouse.errors import BuildError, UsageError, WarehouseBusyError
 from scorehouse.home import Home
 from scorehouse.store.connection import (
     Connection,
@@ -21,10 +21,7 @@ from scorehouse.store.connection import (
     transaction,
     tune_for_writing,
 )
-
-FORMAT_VERSION = 1
-# MIGRATIONS[n] is the SQL that takes a raw file from format version n to n + 1.
-MIGRATIONS: dict[int, str] = {}
+from scorehouse.store.version import FORMAT_VERSION, MIGRATIONS, refuse_newer_format
 
 # Every table whose rows belong to one record.
 RECORD_TABLES = (
@@ -61,6 +58,13 @@ def attach_raw(connection: Connection, home: Home) -> None:
             connection.execute("update raw.meta set format_version = ?", [step + 1])
 
 
+def check_raw(home: Home) -> None:
+    """Refuse a warehouse from a newer release before the lock, or anything else, is written."""
+    if home.raw.exists():
+        with suppress(WarehouseBusyError), connect() as connection:
+            attach_raw_to_read(connection, home)
+
+
 def attach_raw_to_read(connection: Connection, home: Home, wait: bool = False) -> int:
     """Attach the raw file as `raw`, read-only, and return its format version."""
     try:
@@ -72,14 +76,6 @@ def attach_raw_to_read(connection: Connection, home: Home, wait: bool = False) -
         ) from None
     refuse_newer_format(home, version)
     return version
-
-
-def refuse_newer_format(home: Home, version: int) -> None:
-    if version > FORMAT_VERSION:
-        raise UsageError(
-            f"{home.root} has format version {version}, from a newer scorehouse; this one reads "
-            f"up to version {FORMAT_VERSION}. Upgrade scorehouse. Nothing was changed."
-        )
 
 
 def _refuse_to_orphan_marts(home: Home) -> None:

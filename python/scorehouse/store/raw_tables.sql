@@ -1,5 +1,5 @@
 -- The raw tables, format version 1. Nothing here depends on policy.
--- A change needs a new FORMAT_VERSION and a migration in raw.py.
+-- A change needs a new FORMAT_VERSION and a migration in version.py.
 
 create table raw.meta (
     format_version integer not null,

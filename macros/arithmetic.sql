@@ -1,0 +1,54 @@
+{#
+A sum of doubles depends on the order of its terms, and so on the order in which records arrived.
+These add in binary fixed point instead: exactly, in any order, and in any number of stages.
+A term must be smaller than 2 ^ (63 - bits): under 128 at the default.
+#}
+{% macro fixed(value, bits=56) -%}
+    {{ nearest_integer('cast(' ~ value ~ ' as double) * ' ~ 2 ** bits ~ 'e0') }}
+{%- endmacro %}
+
+{% macro fixed_sum(value, bits=56) -%}
+    {{ wide_sum(fixed(value, bits)) }}
+{%- endmacro %}
+
+{% macro unfixed(total, bits=56) -%}
+    (cast({{ total }} as double) / {{ 2 ** bits }}e0)
+{%- endmacro %}
+
+{# A whole exact sum in one stage, as a double. #}
+{% macro exact_sum(value, bits=56) -%}
+    {{ unfixed(fixed_sum(value, bits), bits) }}
+{%- endmacro %}
+
+{% macro exact_mean(value, bits=56) -%}
+    {{ ratio(exact_sum(value, bits), 'count(' ~ value ~ ')') }}
+{%- endmacro %}
+
+
+{# A quotient as a double on every engine; null, never infinite, over zero. #}
+{% macro ratio(top, bottom) -%}
+    (cast({{ top }} as double) / nullif(cast({{ bottom }} as double), 0))
+{%- endmacro %}
+
+
+{% macro count_where(condition) -%}
+    count(case when {{ condition }} then 1 end)
+{%- endmacro %}
+
+
+{# A sum of counts, kept a bigint. #}
+{% macro total_of(count) -%}
+    cast(coalesce(sum({{ count }}), 0) as bigint)
+{%- endmacro %}
+
+
+{# Ranks compare figures at nine places. #}
+{% macro at_nine_places(value) -%}
+    floor(({{ value }}) * 1e9 + 5e-1)
+{%- endmacro %}
+
+
+{# A score of 1 to 10: rounded once, half up. The value must be a decimal, not a double. #}
+{% macro as_score(value) -%}
+    cast(round({{ value }}, 2) as decimal(4, 2))
+{%- endmacro %}

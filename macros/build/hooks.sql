@@ -1,0 +1,73 @@
+{# Bare dbt and the commands take one path: these hooks land, plan and publish through the plugin. #}
+
+{% macro begin_build() %}
+    {% if is_building() %}
+        {% do call_plugin('begin', {
+            'vars': invocation_args_dict.get('vars') or {},
+            'project': invocation_args_dict.get('project_dir'),
+            'full': flags.FULL_REFRESH is true,
+            'is_sampled': true if invocation_args_dict.get('empty') or invocation_args_dict.get('sample') else false,
+            'is_whole': built_models() | reject('in', selected_resources) | list == [],
+        } ) %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro finish_build(results) %}
+    {% if is_building() %}
+        {% set failures, succeeded = [], [] %}
+        {% for result in results %}
+            {% if result.status in ('error', 'fail') %}
+                {% do failures.append(result.node.name ~ ': ' ~ result.message) %}
+            {% elif result.status == 'success' %}
+                {% do succeeded.append(result.node.unique_id) %}
+            {% endif %}
+        {% endfor %}
+        {% do call_plugin('finish', {
+            'failures': failures,
+            'is_complete': built_models() | reject('in', succeeded) | list == [],
+        } ) %}
+    {% elif execute and target.type == 'duckdb' %}
+        {% do call_plugin('release', {}) %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro is_building() %}
+    {{ return(execute and target.type == 'duckdb' and flags.WHICH in ('run', 'build', 'retry')) }}
+{% endmacro %}
+
+
+{% macro built_models() %}
+    {{ return(
+        graph.nodes.values()
+        | selectattr('resource_type', 'equalto', 'model')
+        | rejectattr('config.materialized', 'equalto', 'ephemeral')
+        | map(attribute='unique_id')
+        | list
+    ) }}
+{% endmacro %}
+
+
+{# The request travels as one quoted literal, so no text in it is read as SQL. #}
+{% macro call_plugin(step, request) %}
+    {% set text = plain_json(request) | replace("'", "''") %}
+    {% set reply = fromjson(run_query("select scorehouse_step('" ~ step ~ "', '" ~ text ~ "')")[0][0]) %}
+    {% for message in reply.get('messages', []) %}
+        {% do log(message, info=true) %}
+    {% endfor %}
+    {% if reply.get('error') %}
+        {% do exceptions.raise_database_error(reply['error']) %}
+    {% endif %}
+    {{ return(reply) }}
+{% endmacro %}
+
+
+{# YAML reads an unquoted time in --vars as a datetime, which JSON cannot hold. #}
+{% macro plain_json(request) %}
+    {% set settings = {} %}
+    {% for name, value in request.get('vars', {}).items() %}
+        {% do settings.update({name: none if value is none else value | string}) %}
+    {% endfor %}
+    {{ return(tojson(dict(request, vars=settings))) }}
+{% endmacro %}

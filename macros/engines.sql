@@ -1,0 +1,83 @@
+{# Everything that DuckDB and Spark spell differently. #}
+
+{# Aggregates rows into a list of structs. `fields` maps each name to its expression. #}
+{% macro collect(fields) -%}
+    {{ adapter.dispatch('collect', 'scorehouse')(fields) }}
+{%- endmacro %}
+
+{% macro default__collect(fields) -%}
+    list(struct_pack(
+        {%- for name, value in fields.items() %}{{ name }} := {{ value }}{{ ', ' if not loop.last }}{% endfor -%}
+    ))
+{%- endmacro %}
+
+{% macro spark__collect(fields) -%}
+    collect_list(named_struct(
+        {%- for name, value in fields.items() %}'{{ name }}', {{ value }}{{ ', ' if not loop.last }}{% endfor -%}
+    ))
+{%- endmacro %}
+
+
+{# In a select list: one row for each member of a list. #}
+{% macro each_of(list) -%}
+    {{ adapter.dispatch('each_of', 'scorehouse')(list) }}
+{%- endmacro %}
+
+{% macro default__each_of(list) -%} unnest({{ list }}) {%- endmacro %}
+{% macro spark__each_of(list) -%} explode({{ list }}) {%- endmacro %}
+
+
+{# The exact percentile, interpolated between neighbours. #}
+{% macro percentile(value, share) -%}
+    {{ adapter.dispatch('percentile', 'scorehouse')(value, share) }}
+{%- endmacro %}
+
+{% macro default__percentile(value, share) -%} quantile_cont({{ value }}, {{ share }}) {%- endmacro %}
+{% macro spark__percentile(value, share) -%} percentile({{ value }}, {{ share }}) {%- endmacro %}
+
+
+{# The nearest whole number, as a bigint. #}
+{% macro nearest_integer(value) -%}
+    {{ adapter.dispatch('nearest_integer', 'scorehouse')(value) }}
+{%- endmacro %}
+
+{% macro default__nearest_integer(value) -%} cast({{ value }} as bigint) {%- endmacro %}
+{% macro spark__nearest_integer(value) -%} cast(rint({{ value }}) as bigint) {%- endmacro %}
+
+
+{# An integer wide enough for sums and products of bigints. #}
+{% macro wide(integer) -%}
+    {{ adapter.dispatch('wide', 'scorehouse')(integer) }}
+{%- endmacro %}
+
+{% macro default__wide(integer) -%} cast({{ integer }} as hugeint) {%- endmacro %}
+{% macro spark__wide(integer) -%} cast({{ integer }} as decimal(38, 0)) {%- endmacro %}
+
+
+{# The sum of bigints, which cannot overflow. #}
+{% macro wide_sum(integer) -%}
+    {{ adapter.dispatch('wide_sum', 'scorehouse')(integer) }}
+{%- endmacro %}
+
+{% macro default__wide_sum(integer) -%} sum({{ integer }}) {%- endmacro %}
+{% macro spark__wide_sum(integer) -%} sum({{ wide(integer) }}) {%- endmacro %}
+
+
+{# Whole-number division of positive integers. #}
+{% macro quotient(top, bottom) -%}
+    {{ adapter.dispatch('quotient', 'scorehouse')(top, bottom) }}
+{%- endmacro %}
+
+{% macro default__quotient(top, bottom) -%} (({{ top }}) // ({{ bottom }})) {%- endmacro %}
+{% macro spark__quotient(top, bottom) -%} (({{ top }}) div ({{ bottom }})) {%- endmacro %}
+
+
+{# A column of the settings as the size of a window frame. Spark takes only a literal there. #}
+{% macro frame_size(setting, settings) -%}
+    {{ adapter.dispatch('frame_size', 'scorehouse')(setting, settings) }}
+{%- endmacro %}
+
+{% macro default__frame_size(setting, settings) -%} {{ setting }} {%- endmacro %}
+{% macro spark__frame_size(setting, settings) -%}
+    {{ run_query('select ' ~ setting ~ ' from ' ~ settings)[0][0] | int if execute }}
+{%- endmacro %}

@@ -1,0 +1,35 @@
+{# The dimensions that have columns of their own. A user's others are rows of stg_other_scores. #}
+{% macro rubric_dimensions() %}
+    {{ return(['accuracy', 'relevance', 'completeness', 'conciseness', 'clarity']) }}
+{% endmacro %}
+
+
+{% macro judge_dimensions() %}
+    {{ return([
+        'correctness', 'completeness', 'adherence', 'actionability',
+        'efficiency', 'safety', 'consistency',
+    ]) }}
+{% endmacro %}
+
+
+{# Needs `settings` in scope. The comparison is in decimals, so 4 of 5 meets 0.8. #}
+{% macro confidence(votes, possible_votes) -%}
+    case
+        when {{ possible_votes }} = 0 then 'low'
+        when {{ votes }} >= settings.high_confidence * {{ possible_votes }} then 'high'
+        when {{ votes }} >= settings.medium_confidence * {{ possible_votes }} then 'medium'
+        else 'low'
+    end
+{%- endmacro %}
+
+
+{# Joins a step of a ladder such as the grade bands: from its `min_score`, up to the next step. #}
+{% macro on_step(score, ladder) -%}
+    {{ score }} >= {{ ladder }}.min_score and {{ score }} < {{ ladder }}.below_score
+{%- endmacro %}
+
+
+{# Keeps the rows of current records: not superseded, and not a duplicate. #}
+{% macro is_current(table, retired) -%}
+    not exists (select 1 from {{ retired }} as retired where retired.record_no = {{ table }}.record_no)
+{%- endmacro %}

@@ -1,0 +1,124 @@
+{{ config(materialized='ephemeral') }}
+-- Grain: one row per ballot and response on it. The Borda method.
+with marks as (
+    select * from {{ ref('int_marks') }}
+    where {{ in_batch() }}
+),
+
+ballots as (
+    select * from {{ ref('int_ballots') }}
+    where {{ in_batch() }}
+),
+
+responses as (
+    select * from {{ ref('int_responses') }}
+    where {{ in_batch() }}
+),
+
+entries as (
+    select
+        marks.record_no,
+        marks.review_no,
+        marks.response_no,
+        marks.is_self_review as is_self_vote,
+        marks.ranked_slot,
+        case when marks.basis != 'partial' then marks.final_score end as score,
+        marks.basis = 'rubric' as is_rubric_score,
+        marks.holistic_score,
+        -- Two whole numbers in one: the score, best first, then the review's own ranking.
+        case
+            when ballots.ballot_source = 'ranking' then 0
+            else cast(marks.final_score * -100 as bigint) * 4294967296
+        end + coalesce(cast(marks.ranked_slot * 2 as bigint), 2147483648) as sort_key
+    from marks
+    inner join ballots on {{ same_review('marks', 'ballots') }}
+    where
+        case ballots.ballot_source
+            when 'rubric' then marks.basis = 'rubric'
+            when 'ranking' then marks.ranked_slot is not null
+            when 'scores' then marks.basis != 'partial'
+            else false
+        end
+),
+
+-- Responses that nothing separates each take the mean of their slots.
+ordered as (
+    select
+        *,
+        (rank() over in_order + count(*) over in_order - 2) / 2 as known_slot,
+        max(case when is_self_vote then sort_key end) over ballot as own_sort_key
+    from entries
+    window
+        ballot as (
+            partition by record_no, review_no order by sort_key
+            rows between unbounded preceding and unbounded following
+        ),
+        in_order as (partition by record_no, review_no order by sort_key)
+),
+
+closed as (
+    select
+        ordered.*,
+        ballots.reviewer,
+        ballots.ballot_source,
+        ballots.response_count,
+        ballots.eligible_count,
+        ballots.response_count - cast(ballots.own_response_no is not null as integer) as peer_count,
+        -- The slot once the reviewer's own response has given up its own.
+        ordered.known_slot - case
+            when ordered.is_self_vote then 0e0
+            when ordered.own_sort_key < ordered.sort_key then 1e0
+            when ordered.own_sort_key = ordered.sort_key then 5e-1
+            else 0e0
+        end as peer_slot,
+        not (ordered.is_self_vote and settings.exclude_self_votes) as is_counted,
+        settings.exclude_self_votes,
+        settings.self_vote_slots = 'close' as closes_slots
+    from ordered
+    inner join ballots on {{ same_review('ordered', 'ballots') }}
+    cross join {{ source('policy', 'settings') }} as settings
+),
+
+slotted as (
+    select
+        *,
+        case
+            when not closes_slots and ballot_source = 'ranking' then cast(ranked_slot as double)
+            when not (closes_slots and exclude_self_votes) then known_slot
+            when is_counted then peer_slot
+        end as slot
+    from closed
+)
+
+select
+    slotted.record_no,
+    slotted.review_no,
+    slotted.response_no,
+    slotted.reviewer,
+    responses.model,
+    slotted.ballot_source,
+    slotted.slot,
+    case
+        when not slotted.is_counted or responses.safety_failed then 0e0
+        when slotted.closes_slots
+            then
+                (slotted.response_count - 1) * (slotted.eligible_count - 1 - slotted.slot)
+                / (slotted.eligible_count - 1)
+        else greatest(0e0, slotted.response_count - 1 - slotted.slot)
+    end as points,
+    slotted.is_counted,
+    slotted.is_counted and slotted.slot = 0 and not responses.safety_failed as is_win,
+    slotted.is_self_vote,
+    responses.safety_failed,
+    responses.display_position,
+    slotted.ranked_slot,
+    slotted.score,
+    coalesce(slotted.is_rubric_score, false) as is_rubric_score,
+    slotted.holistic_score,
+    -- From 0 to 1, and free of the settings: what the reviewer audit compares.
+    1 - case
+        when slotted.is_self_vote then {{ ratio('slotted.known_slot', 'slotted.response_count - 1') }}
+        else {{ ratio('slotted.peer_slot', 'slotted.peer_count - 1') }}
+    end as preference
+from slotted
+inner join responses on {{ same_response('slotted', 'responses') }}

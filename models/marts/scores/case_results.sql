@@ -1,0 +1,17 @@
+{{ config(meta={'scope': 'run', 'kind': 'case'}) }}
+-- Grain: one row per run, model, suite, case and attempt.
+select
+    run_id,
+    model,
+    suite_id,
+    case_id,
+    attempt,
+    classification,
+    accuracy,
+    credit,
+    cost_usd,
+    latency_ms,
+    recorded_at,
+    source_file,
+    line
+from {{ ref('int_attempts') }}

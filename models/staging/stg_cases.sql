@@ -1,0 +1,19 @@
+-- Grain: one row per current attempt at a case.
+select
+    cases.record_no,
+    records.record_key,
+    cases.run_id,
+    cases.model_id,
+    cases.suite_id,
+    cases.case_id,
+    cases.attempt,
+    cases.classification,
+    cases.credit,
+    cases.cost_usd,
+    cases.latency_ms,
+    records.recorded_at,
+    records.load_id,
+    records.source_file,
+    records.line
+from {{ source('raw', 'cases') }} as cases
+inner join {{ ref('stg_records') }} as records on cases.record_no = records.record_no

@@ -1,0 +1,31 @@
+-- Grain: one row per current judge record.
+select
+    judgements.record_no,
+    records.record_key as evaluation_id,
+    judgements.skill,
+    judgements.model,
+    judgements.judge_model,
+    judgements.task_id,
+    judgements.rubric,
+    judgements.cost_usd,
+    judgements.latency_ms,
+    judgements.correctness,
+    judgements.completeness,
+    judgements.adherence,
+    judgements.actionability,
+    judgements.efficiency,
+    judgements.safety,
+    judgements.consistency,
+    judgements.correctness_weight,
+    judgements.completeness_weight,
+    judgements.adherence_weight,
+    judgements.actionability_weight,
+    judgements.efficiency_weight,
+    judgements.safety_weight,
+    judgements.consistency_weight,
+    records.recorded_at,
+    records.load_id,
+    records.source_file,
+    records.line
+from {{ source('raw', 'judgements') }} as judgements
+inner join {{ ref('stg_records') }} as records on judgements.record_no = records.record_no

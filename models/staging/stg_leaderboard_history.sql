@@ -1,0 +1,10 @@
+-- Grain: one row per earlier build, board, time window, category and model.
+select
+    build_id,
+    board,
+    time_window,
+    category,
+    model,
+    score,
+    final_rank
+from {{ source('raw', 'leaderboard_history') }}

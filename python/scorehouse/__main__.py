@@ -1,0 +1,3 @@
+from scorehouse.cli import main
+
+main()

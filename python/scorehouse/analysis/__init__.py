@@ -1,0 +1,1 @@
+"""Questions put to the published marts. Nothing here changes a warehouse."""

@@ -1,0 +1,113 @@
+"""Finds one leaderboard, and says in words what it shows."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from scorehouse.errors import UsageError
+from scorehouse.store.connection import literal
+from scorehouse.store.marts import Marts
+
+ALL = "(all)"
+DEFAULT_WINDOW = "30d"
+_MOST_NAMES = 6
+
+
+class Board(NamedTuple):
+    mart: str
+    category: str  # the column that holds its category, suite or skill
+    score: str
+    item_count: str
+    records: str  # what it is made from, in words
+
+
+BOARDS = {
+    "council": Board(
+        "council_leaderboard", "category", "normalized_borda", "appearances", "council ballots"
+    ),
+    "rubric": Board(
+        "rubric_leaderboard", "category", "mean_score", "event_count", "scored reviews"
+    ),
+    "suites": Board("suite_leaderboard", "suite_id", "score", "case_count", "suite runs"),
+    "judge": Board("judge_leaderboard", "skill", "mean_score", "evaluation_count", "judge records"),
+}
+
+
+def board_named(name: str) -> Board:
+    if name not in BOARDS:
+        raise UsageError(f"no leaderboard is called {name!r}; they are {', '.join(BOARDS)}")
+    return BOARDS[name]
+
+
+def check_window(marts: Marts, window: str) -> None:
+    windows = marts.column("select time_window from policy.time_windows order by band")
+    if window not in windows:
+        raise UsageError(f"no window is called {window!r}; they are {', '.join(windows)}")
+
+
+# These quote their values: binding a parameter makes DuckDB import numpy and pandas, which would
+# take longer than all the rest of `scorehouse leaderboard`.
+def leaderboard_query(marts: Marts, name: str, window: str, category: str) -> str:
+    board = board_named(name)
+    check_window(marts, window)
+    return (
+        f"select * from marts.{board.mart} where time_window = {literal(window)} "
+        f"and {board.category} = {literal(category)} order by final_rank, model"
+    )
+
+
+def verdict(marts: Marts, name: str, window: str, category: str) -> str | None:
+    """Say who leads, and whether the data establishes that. None when the board is empty."""
+    here = (
+        f"board = {literal(name)} and time_window = {literal(window)} "
+        f"and category = {literal(category)}"
+    )
+    models = marts.column(
+        f"select model from marts.leaderboards where {here} order by final_rank, model"
+    )
+    if not models:
+        return None
+    leader, *rivals = models
+    if not rivals:
+        return f"{leader} is the only model here."
+    beaten = marts.column(
+        f"select if(verdict = 'a_better', model_b, model_a) from marts.model_comparisons "
+        f"where {here} and {literal(leader)} = "
+        "case verdict when 'a_better' then model_a when 'b_better' then model_b end"
+    )
+    tied = [model for model in rivals if model not in beaten]
+    if not tied:
+        return f"{leader} leads, and the data establishes its lead over every other model."
+    return (
+        f"{in_words([leader, *tied])} are statistically tied: "
+        f"the data does not establish that {leader} is the better."
+    )
+
+
+def why_empty(marts: Marts, name: str, window: str, category: str) -> str:
+    """Say why a leaderboard has no rows, and what to try."""
+    slices: list[dict[str, Any]] = marts.dicts(
+        "select distinct time_window, category, band from marts.leaderboards "
+        f"inner join policy.time_windows using (time_window) where board = {literal(name)} "
+        "order by band, category"
+    )
+    as_of = f"{marts.build()['as_of']:%Y-%m-%d %H:%M} UTC"
+    records = BOARDS[name].records
+    if not slices:
+        boards = marts.column("select distinct board from marts.leaderboards order by board")
+        hint = f"Try the leaderboard {in_words(boards, 'or')}." if boards else "Load some first."
+        return f"There are no {records} up to {as_of}; later ones do not count yet. {hint}"
+    windows = [each["time_window"] for each in slices if each["category"] == category]
+    if not windows:
+        known = sorted({each["category"] for each in slices})
+        return f"There are no {records} in {category!r}. Try --category {in_words(known, 'or')}."
+    return (
+        f"There are no {records} in the {window} window, which ends at {as_of}. "
+        f"They are older, or have no time. Try --window {windows[0]}."
+    )
+
+
+def in_words(names: list[str], conjunction: str = "and") -> str:
+    if len(names) > _MOST_NAMES:
+        names = [*names[: _MOST_NAMES - 1], f"{len(names) - _MOST_NAMES + 1} more"]
+    return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,0 +1,1 @@
+"""One build: compile the policy, plan what is stale, run dbt, check, publish."""

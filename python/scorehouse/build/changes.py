@@ -1,0 +1,129 @@
+"""Tracks which records the marts hold, and which have changed since the last published build.
+
+Changes stay pending until a build is published, so whatever a failed one touched is done again.
+"""
+
+from __future__ import annotations
+
+from datetime import datetime
+from pathlib import Path
+
+import duckdb
+import msgspec
+import xxhash
+
+from scorehouse import __version__
+from scorehouse.build.policy_tables import window_starts
+from scorehouse.build.request import Rules
+from scorehouse.store.connection import Connection, scalar, transaction
+
+_CURRENT = """
+create or replace temp table current_records as
+select record_no, kind, run_id
+from raw.records
+anti join raw.retired using (record_no)
+left join raw.cases using (record_no)
+"""
+
+_NOTE_CHANGES = """
+create or replace temp table differences as
+select *, true as is_arrival
+from current_records anti join scorehouse.state.built_records using (record_no)
+union all
+select *, false as is_arrival
+from scorehouse.state.built_records anti join current_records using (record_no);
+
+insert into scorehouse.state.pending_records select record_no, kind, run_id, true from differences;
+insert into scorehouse.state.built_records
+select record_no, kind, run_id from differences where is_arrival;
+delete from scorehouse.state.built_records
+where record_no in (select record_no from differences where not is_arrival);
+"""
+
+_START_AFRESH = """
+create or replace table scorehouse.state.built_records as from current_records;
+create or replace table scorehouse.state.pending_records as
+select *, true as is_changed from current_records;
+"""
+
+_TABLES = """
+select schema_name || '.' || table_name from duckdb_tables() where database_name = 'scorehouse'
+"""
+
+
+class Baseline(msgspec.Struct):
+    """What the build file was last made from."""
+
+    token: str  # of the build that published it
+    recipe: str  # a hash of the policy and the code
+    edges: list[datetime]  # of the windows, as the pending records last knew them
+    tables: list[str]
+
+
+def recipe_of(rules: Rules, project: Path) -> str:
+    digest = xxhash.xxh3_128(f"{rules.policy_hash} {__version__} {duckdb.__version__}".encode())
+    package = Path(__file__).parents[1]
+    code = [project / "dbt_project.yml", *package.rglob("*.py")]
+    code += (path for folder in ("models", "macros") for path in (project / folder).rglob("*.*"))
+    for path in sorted(code):
+        digest.update(path.name.encode() + path.read_bytes())
+    return digest.hexdigest()
+
+
+def usable_baseline(connection: Connection, recipe: str) -> Baseline | None:
+    """Return the baseline if an incremental build may start from it."""
+    tables = {name for (name,) in connection.execute(_TABLES).fetchall()}
+    text = "state.baseline" in tables and scalar(connection, "from scorehouse.state.baseline")
+    if not text:
+        return None
+    baseline = msgspec.json.decode(text, type=Baseline)
+    is_ours = scalar(connection, "select true from raw.builds where token = ?", [baseline.token])
+    is_usable = is_ours and baseline.recipe == recipe and tables.issuperset(baseline.tables)
+    return baseline if is_usable else None
+
+
+def note_changes(connection: Connection, baseline: Baseline | None, rules: Rules) -> None:
+    """Bring the pending records up to date. Without a baseline, every record is pending."""
+    with transaction(connection):
+        connection.execute(_CURRENT)
+        if baseline is None:
+            connection.execute(_START_AFRESH)
+        else:
+            connection.execute(_NOTE_CHANGES)
+            _note_moves(connection, baseline.edges, _edges(rules))
+            baseline = msgspec.structs.replace(baseline, edges=_edges(rules))
+        _write_baseline(connection, baseline)
+        connection.execute("drop table current_records")
+
+
+def mark_built(connection: Connection, token: str, recipe: str, rules: Rules) -> None:
+    tables = [name for (name,) in connection.execute(_TABLES).fetchall()]
+    with transaction(connection):
+        connection.execute(
+            "create or replace table scorehouse.state.pending_records as "
+            "from scorehouse.state.pending_records limit 0"
+        )
+        _write_baseline(connection, Baseline(token, recipe, _edges(rules), tables))
+
+
+def _edges(rules: Rules) -> list[datetime]:
+    return [rules.as_of, *window_starts(rules.policy.time_windows, rules.as_of).values()]
+
+
+def _note_moves(connection: Connection, before: list[datetime], after: list[datetime]) -> None:
+    """A record moves between windows when an edge passes over its time."""
+    for old, new in zip(before, after, strict=True):
+        if old != new:
+            connection.execute(
+                "insert into scorehouse.state.pending_records "
+                "select record_no, kind, null, false from raw.records "
+                "where recorded_at between ? and ?",
+                sorted([old, new]),
+            )
+
+
+def _write_baseline(connection: Connection, baseline: Baseline | None) -> None:
+    connection.execute(
+        "create or replace table scorehouse.state.baseline as select ?::varchar as baseline",
+        [baseline and msgspec.json.encode(baseline).decode()],
+    )

@@ -1,0 +1,65 @@
+"""Everything that one build is asked to do, and the rules that follow from it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from scorehouse.clock import utc_now
+from scorehouse.home import Home, project_directory
+from scorehouse.policy import Policy, load_policy
+from scorehouse.policy.model import fingerprint
+from scorehouse.settings import Settings, load_settings
+
+DUCKDB, SPARK = "duckdb", "spark"
+# Settings that say when, where or how to work, and so change no score.
+_OPERATIONAL_PREFIXES = ("as_of", "memory_limit", "date_order", "spark_")
+
+
+class BuildRequest(msgspec.Struct, kw_only=True):
+    """It travels to the dbt process as JSON."""
+
+    home: str
+    project: str = msgspec.field(default_factory=lambda: str(project_directory()))
+    settings: dict[str, str | None] = {}
+    policy_folders: list[str] = []  # applied after the home's own
+    full: bool = False
+    engine: str = DUCKDB
+
+    @classmethod
+    def of(
+        cls, home: Home, settings: Mapping[str, object] | None = None, **more: Any
+    ) -> BuildRequest:
+        given = {k: None if v is None else str(v) for k, v in (settings or {}).items()}
+        return cls(home=str(home.root), settings=given, **more)
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The policy and settings of one build, read once, with `as_of` frozen."""
+
+    policy: Policy
+    settings: Settings
+    as_of: datetime
+
+    @classmethod
+    def read(cls, request: BuildRequest) -> Rules:
+        home, project = Home(Path(request.home)), Path(request.project)
+        settings = load_settings(request.settings, home.settings, project=project)
+        folders = [home.policy, *map(Path, request.policy_folders)]
+        return cls(load_policy(folders, project=project), settings, settings.as_of or utc_now())
+
+    @property
+    def policy_hash(self) -> str:
+        """Changes when, and only when, the same records could score differently."""
+        scoring: dict[str, Any] = {
+            name: value
+            for name, value in self.settings.as_json().items()
+            if not name.startswith(_OPERATIONAL_PREFIXES)
+        }
+        return fingerprint([self.policy.as_json(), scoring])

@@ -1,0 +1,150 @@
+"""The steps of one build, around dbt's models. The commands and bare dbt both take them."""
+
+from __future__ import annotations
+
+import shutil
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+
+from scorehouse.build import changes, history
+from scorehouse.build.plan import Step, plan_build
+from scorehouse.build.policy_tables import write_policy_tables
+from scorehouse.build.request import BuildRequest, Rules
+from scorehouse.errors import BuildError
+from scorehouse.home import Home
+from scorehouse.store.connection import (
+    Connection,
+    attach,
+    remove_database,
+    replace_durably,
+    transaction,
+    tune_for_writing,
+)
+from scorehouse.store.raw import attach_raw
+
+# The disposable databases, by the name that models know them by.
+_SCHEMAS = {
+    "scorehouse": ("marts", "audit", "intermediate", "policy", "state"),
+    "work": ("staging", "seeds"),
+}
+
+
+@dataclass(frozen=True)
+class _Running:
+    build_id: int
+    token: str
+    rules: Rules
+    recipe: str
+    plan: dict[tuple[str, str | None], Step]
+
+
+class BuildSession:
+    """A warehouse's files, attached to one DuckDB instance. The caller holds the lock."""
+
+    def __init__(self, connection: Connection, home: Home) -> None:
+        self.connection = connection
+        self.home = home
+        self._running: _Running | None = None
+
+    def open(self) -> None:
+        tune_for_writing(self.connection, self.home.scratch, None)
+        attach_raw(self.connection, self.home)
+        history.close_abandoned(self.connection, self.home)
+        for name in _SCHEMAS:
+            try:
+                self._attach(name)
+            except duckdb.Error:  # damaged, and disposable
+                self._attach_empty(name)
+
+    def close(self) -> None:
+        for name in (*_SCHEMAS, "raw"):
+            with suppress(duckdb.Error):
+                self.connection.execute(f"detach database if exists {name}")
+
+    def begin(self, request: BuildRequest, rules: Rules, is_whole: bool, is_real: bool) -> bool:
+        """Record the build, compile its policy and plan it. Return whether it is a full one.
+
+        A build of only some models (not `is_whole`) needs the others' tables left in place.
+        One of made-up or sampled rows (not `is_real`) must be no one's baseline.
+        """
+        connection = self.connection
+        tune_for_writing(connection, self.home.scratch, rules.settings.memory_limit)
+        build_id, token = history.open_build(connection, request.engine, rules)
+        recipe = changes.recipe_of(rules, Path(request.project))
+        baseline = None
+        if is_real and not request.full:
+            with suppress(duckdb.Error):
+                baseline = changes.usable_baseline(connection, recipe)
+        if baseline is None and is_whole:
+            self._attach_empty("scorehouse")
+        changes.note_changes(connection, baseline, rules)
+        with transaction(connection):
+            write_policy_tables(connection, rules, build_id)
+        plan = plan_build(connection, is_full=baseline is None)
+        self._running = _Running(build_id, token, rules, recipe, plan)
+        return baseline is None
+
+    @property
+    def has_begun(self) -> bool:
+        return self._running is not None
+
+    def step(self, scope: str, kind: str | None) -> Step:
+        return self._build.plan[scope, kind]
+
+    def abandon(self, status: str, error: str | None = None) -> None:
+        """Leave the published marts as they are, and record why."""
+        with suppress(duckdb.Error):  # on a full disk, the next build records it
+            history.close_build(self.connection, self._build.build_id, status, error)
+
+    def publish(self) -> int:
+        """Check the build, and put a copy of it in place. Return its id."""
+        build, connection = self._build, self.connection
+        copy = self.home.build / "publishing.duckdb"
+        try:
+            self._check()
+            changes.mark_built(connection, build.token, build.recipe, build.rules)
+            history.keep_leaderboards(connection, build.build_id)
+            connection.execute("checkpoint scorehouse")
+            connection.execute("detach scorehouse")
+            shutil.copyfile(self._path("scorehouse"), copy)
+            replace_durably(copy, self.home.published)
+        except (duckdb.Error, OSError, BuildError) as error:
+            copy.unlink(missing_ok=True)
+            self.abandon(history.FAILED, str(error))
+            raise BuildError(f"the build was not published: {error}") from None
+        with suppress(duckdb.Error):  # it is published; the next build can record that
+            history.close_build(connection, build.build_id, history.SUCCESS)
+        return build.build_id
+
+    def _check(self) -> None:
+        failed = self.connection.execute(
+            "select format('{} (expected {}, found {})', check_name, expected, found) "
+            "from scorehouse.audit.checks where not has_passed"
+        ).fetchall()
+        if failed:
+            # The tables cannot be trusted, so the next build starts afresh.
+            self.connection.execute("drop table scorehouse.state.baseline")
+            raise BuildError("a check failed: " + "; ".join(text for (text,) in failed))
+
+    @property
+    def _build(self) -> _Running:
+        if self._running is None:
+            raise BuildError("models are built by `dbt run`, `dbt build` or `scorehouse refresh`")
+        return self._running
+
+    def _path(self, name: str) -> Path:
+        return self.home.build / f"{name}-build.duckdb"
+
+    def _attach(self, name: str) -> None:
+        attach(self.connection, self._path(name), name)
+        for schema in _SCHEMAS[name]:
+            self.connection.execute(f"create schema if not exists {name}.{schema}")
+
+    def _attach_empty(self, name: str) -> None:
+        with suppress(duckdb.Error):
+            self.connection.execute(f"detach database if exists {name}")
+        remove_database(self._path(name))
+        self._attach(name)

@@ -1,0 +1,73 @@
+"""The `scorehouse` command. A command reads its arguments, calls the library and prints."""
+
+from __future__ import annotations
+
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scorehouse import __version__
+from scorehouse.cli.output import tell
+from scorehouse.errors import ScorehouseError
+from scorehouse.home import HOME_VARIABLE
+
+# Each command, and the module of this package that defines a function of its name.
+COMMANDS = {
+    "demo": "demo",
+    "load": "loading",
+    "refresh": "loading",
+    "leaderboard": "leaderboard",
+    "sql": "queries",
+    "problems": "queries",
+    "status": "queries",
+    "export": "queries",
+    "forget": "removal",
+    "erase": "removal",
+    "simulate": "simulate",
+}
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"scorehouse {__version__}")
+        raise typer.Exit
+
+
+def _before_any_command(
+    home: Annotated[Path | None, typer.Option(help="The warehouse, for any command.")] = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Keep your LLM evaluations, and find out which model is really better."""
+    if home:
+        os.environ[HOME_VARIABLE] = str(home)
+
+
+def application(only: str | None = None) -> typer.Typer:
+    """Return the command line: with `only`, just that command, so that it starts at once."""
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_before_any_command)
+    for name in [only] if only in COMMANDS else COMMANDS:
+        app.command(name)(getattr(import_module(f"{__name__}.{COMMANDS[name]}"), name))
+    return app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        application(only=sys.argv[1] if sys.argv[1:] else None)(prog_name="scorehouse")
+    except ScorehouseError as error:
+        tell(f"error: {error}")
+        sys.exit(error.exit_code)

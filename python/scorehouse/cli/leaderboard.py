@@ -1,0 +1,67 @@
+"""`leaderboard`."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+import typer
+
+from scorehouse.analysis import leaderboard as boards
+from scorehouse.cli.options import CategoryOption, Format, FormatOption, HomeOption, WindowOption
+from scorehouse.cli.output import cell_text, print_rows, say, tell
+from scorehouse.home import Home
+from scorehouse.store.marts import Marts, Rows, open_marts
+
+_FURTHER_COLUMNS = {
+    "council": ("total_wins", "confidence"),
+    "rubric": ("calibrated_score",),
+    "suites": ("error_count", "suite_count", "is_complete"),
+    "judge": ("grade",),
+}
+
+
+def leaderboard(
+    board: Annotated[str, typer.Argument(metavar="council|rubric|suites|judge")],
+    window: WindowOption = boards.DEFAULT_WINDOW,
+    category: CategoryOption = boards.ALL,
+    home: HomeOption = None,
+    output_format: FormatOption = Format.TABLE,
+) -> None:
+    """Show a leaderboard, with intervals and the ranks that the data cannot rule out."""
+    boards.board_named(board)
+    with open_marts(Home.locate(home)) as marts:
+        show_leaderboard(marts, board, window, category, output_format)
+
+
+def show_leaderboard(
+    marts: Marts, board: str, window: str, category: str, output_format: Format
+) -> None:
+    rows = marts.rows(boards.leaderboard_query(marts, board, window, category))
+    if not output_format.is_for_people:
+        print_rows(rows, output_format)
+    elif rows.values:
+        print_rows(
+            Rows.from_dicts([_for_people(board, row) for row in rows.dicts()]), output_format
+        )
+        print()
+    verdict = boards.verdict(marts, board, window, category)
+    if verdict is None:
+        tell(boards.why_empty(marts, board, window, category))
+        return
+    say(verdict, output_format)
+    if output_format.is_for_people:
+        for note in sorted({row["interval_note"] for row in rows.dicts() if row["ci_low"] is None}):
+            say(f"No interval: {note}.", output_format)
+
+
+def _for_people(name: str, row: dict[str, Any]) -> dict[str, Any]:
+    board = boards.BOARDS[name]
+    low, high, best, worst = (row[key] for key in ("ci_low", "ci_high", "rank_best", "rank_worst"))
+    return {
+        "rank": row["final_rank"],
+        "model": row["model"],
+        board.score: row[board.score],
+        "95% interval": "none" if low is None else f"{cell_text(low)} to {cell_text(high)}",
+        "rank range": str(best) if best == worst else f"{best}-{worst}",
+        **{column: row[column] for column in (board.item_count, *_FURTHER_COLUMNS[name])},
+    }

@@ -1,0 +1,90 @@
+"""`load` and `refresh`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scorehouse.cli.options import Format, FormatOption, HomeOption, SetOption, assignments
+from scorehouse.cli.output import print_rows, say, tell
+from scorehouse.home import Home
+
+_PATHS_HELP = "Files or folders, in any supported format; - is standard input."
+_PREVIEW_LENGTH = 600
+
+MapOption = Annotated[
+    Path | None, typer.Option("--map", help="A TOML file that maps any table or JSON Lines.")
+]
+DateOrderOption = Annotated[
+    str | None, typer.Option(metavar="dmy|mdy", help="How to read a date such as 03/04/2026.")
+]
+DecimalMarkOption = Annotated[
+    str | None, typer.Option(metavar=".|,", help="How to read a number such as 1,234.")
+]
+EncodingOption = Annotated[
+    str | None, typer.Option(help="The files' encoding, where it cannot be told, such as cp1250.")
+]
+
+
+def load(
+    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help=_PATHS_HELP)],
+    home: HomeOption = None,
+    map_file: MapOption = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show what would land, and land nothing.")
+    ] = False,
+    date_order: DateOrderOption = None,
+    decimal_mark: DecimalMarkOption = None,
+    encoding: EncodingOption = None,
+    settings: SetOption = None,
+    output_format: FormatOption = Format.TABLE,
+) -> None:
+    """Land files or folders. The next refresh scores them."""
+    from scorehouse import pipeline
+    from scorehouse.build.request import BuildRequest
+    from scorehouse.cli.progress import shown_progress
+    from scorehouse.importers.source import ReadOptions
+
+    request = BuildRequest.of(Home.locate(home), assignments(settings))
+    options = ReadOptions(map_file, date_order, decimal_mark, encoding)
+    with shown_progress() as progress:
+        report = pipeline.load(request, pipeline.Inputs(paths, options, dry_run), progress)
+    for name, line, record in report.preview:
+        cut = "..." if len(record) > _PREVIEW_LENGTH else ""
+        say(f"{name}, line {line}: {record[:_PREVIEW_LENGTH]}{cut}", output_format)
+    print_rows(report.by_format() if output_format.is_for_people else report.rows(), output_format)
+    if dry_run:
+        tell("This was a dry run: nothing was landed.")
+
+
+def refresh(
+    paths: Annotated[
+        list[str] | None, typer.Argument(metavar="[PATH]...", help=_PATHS_HELP)
+    ] = None,
+    home: HomeOption = None,
+    full: Annotated[bool, typer.Option("--full", help="Build everything afresh.")] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Publish nothing if these loads reject a record.")
+    ] = False,
+    engine: Annotated[str, typer.Option(metavar="duckdb|spark", help="What builds.")] = "duckdb",
+    settings: SetOption = None,
+    map_file: MapOption = None,
+    date_order: DateOrderOption = None,
+    decimal_mark: DecimalMarkOption = None,
+    encoding: EncodingOption = None,
+) -> None:
+    """Land files and the inbox, then build, check and publish the marts."""
+    from scorehouse import pipeline
+    from scorehouse.build.request import BuildRequest
+    from scorehouse.cli.progress import shown_progress
+    from scorehouse.importers.source import ReadOptions
+
+    warehouse = Home.locate(home)
+    request = BuildRequest.of(warehouse, assignments(settings), full=full, engine=engine)
+    inputs = pipeline.Inputs(paths or [], ReadOptions(map_file, date_order, decimal_mark, encoding))
+    with shown_progress() as progress:
+        done = pipeline.refresh(request, inputs, strict, progress)
+    kind = "full" if done.was_full else "incremental"
+    say(f"Published build {done.build_id} ({kind}) to {warehouse.published}")

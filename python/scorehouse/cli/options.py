@@ -1,0 +1,47 @@
+"""The options that several commands share."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scorehouse.errors import UsageError
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+    MARKDOWN = "markdown"
+
+    @property
+    def is_for_people(self) -> bool:
+        """People get fewer, friendlier columns; programs get them all."""
+        return self in (Format.TABLE, Format.MARKDOWN)
+
+
+HomeOption = Annotated[
+    Path | None,
+    typer.Option("--home", help="The warehouse. Default: SCOREHOUSE_HOME, else ./warehouse."),
+]
+FormatOption = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="A setting. May be given more than once."),
+]
+WindowOption = Annotated[str, typer.Option("--window", help="7d, 30d, 90d or all.")]
+CategoryOption = Annotated[str, typer.Option("--category", help="A category, suite or skill.")]
+
+
+def assignments(given: list[str] | None, flag: str = "--set") -> dict[str, str]:
+    """Read the NAME=VALUE pairs of a repeated option."""
+    pairs = {}
+    for text in given or []:
+        name, equals, value = text.partition("=")
+        if not equals or not name.strip():
+            raise UsageError(f"{flag} takes NAME=VALUE, got {text!r}")
+        pairs[name.strip()] = value
+    return pairs

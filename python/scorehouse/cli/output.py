@@ -1,0 +1,114 @@
+"""Prints rows and messages. Results go to standard output, everything else to standard error."""
+
+from __future__ import annotations
+
+import csv
+import json
+import math
+import re
+import sys
+import unicodedata
+from datetime import date, datetime
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+from scorehouse.cli.options import Format
+from scorehouse.terminal import FORMULA_START, printable
+
+if TYPE_CHECKING:
+    from scorehouse.store.marts import Rows
+
+_MARKDOWN_SPECIALS = re.compile(r"[\\`*\[\]<>|~&@]|(?<![^\W_])_|_(?![^\W_])")
+
+
+def tell(message: str) -> None:
+    print(printable(message, keep_lines=True), file=sys.stderr, flush=True)
+
+
+def say(sentence: str, output_format: Format = Format.TABLE) -> None:
+    """Print words that belong with the rows: beside them for people, apart for programs."""
+    if not output_format.is_for_people:
+        tell(sentence)
+    else:
+        print(markdown_text(sentence) if output_format is Format.MARKDOWN else printable(sentence))
+
+
+def print_rows(rows: Rows, output_format: Format) -> None:
+    if output_format is Format.JSON:
+        objects = (json.dumps(_json_value(row)) for row in rows.dicts())
+        print("[" + ",\n ".join(objects) + "]")
+    elif output_format is Format.CSV:
+        writer = csv.writer(sys.stdout, lineterminator="\n")
+        writer.writerows(map(_csv_cell, row) for row in (rows.columns, *rows.values))
+    elif output_format is Format.MARKDOWN:
+        header = [list(map(markdown_text, rows.columns)), ["---"] * len(rows.columns)]
+        for row in header + [[markdown_text(cell_text(v)) for v in row] for row in rows.values]:
+            print("| " + " | ".join(row) + " |")
+    else:
+        _print_table(rows)
+
+
+def cell_text(value: object) -> str:
+    """Return a value as a person reads it. Figures are cut short; JSON and CSV keep them whole."""
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return f"{value:.3g}" if 0 < abs(value) < 0.001 else f"{value:.3f}"
+    if isinstance(value, datetime):
+        return value.isoformat(" ", "seconds")
+    if isinstance(value, list | dict):
+        return json.dumps(_json_value(value), ensure_ascii=False)
+    return f"{value:f}" if isinstance(value, Decimal) else str(value)
+
+
+def markdown_text(text: str) -> str:
+    return _MARKDOWN_SPECIALS.sub(r"\\\g<0>", printable(text))
+
+
+def _print_table(rows: Rows) -> None:
+    cells = [[printable(cell_text(value)) for value in row] for row in (rows.columns, *rows.values)]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    is_numeric = [
+        any(type(row[index]) in (int, float, Decimal) for row in rows.values)
+        for index in range(len(widths))
+    ]
+    cells.insert(1, ["-" * width for width in widths])
+    for row in cells:
+        print("  ".join(map(_padded, row, widths, is_numeric)).rstrip())
+
+
+def _padded(text: str, width: int, is_numeric: bool) -> str:
+    padding = " " * (width - _width(text))
+    return padding + text if is_numeric else text + padding
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(
+        0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")
+        for c in text
+    )
+
+
+def _json_value(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {str(key): _json_value(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_json_value(item) for item in value]
+    if isinstance(value, Decimal | float):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, date):
+        return value.isoformat()
+    return value if value is None or isinstance(value, str | int) else str(value)
+
+
+def _csv_cell(value: object) -> object:
+    if isinstance(value, str):
+        text = printable(value, keep_lines=True)
+        return "'" + text if re.match(FORMULA_START, value) else text
+    if isinstance(value, datetime):
+        return value.isoformat()
+    return value if isinstance(value, float) else cell_text(value)

@@ -1,0 +1,88 @@
+"""`sql`, `problems`, `status` and `export`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scorehouse.analysis.problems import list_problems
+from scorehouse.analysis.sql import querying
+from scorehouse.analysis.status import parse_age, read_status
+from scorehouse.cli.options import Format, FormatOption, HomeOption
+from scorehouse.cli.output import cell_text, print_rows, tell
+from scorehouse.home import Home
+from scorehouse.store.marts import Rows, open_marts
+
+
+def sql(
+    query: Annotated[str, typer.Argument(help="A select; - reads it from standard input.")],
+    home: HomeOption = None,
+    raw: Annotated[
+        bool, typer.Option("--raw", help="Also attach the raw tables. A refresh must wait for it.")
+    ] = False,
+    output_format: FormatOption = Format.TABLE,
+) -> None:
+    """Run a read-only query on the marts, with the scoring functions at hand."""
+    text = sys.stdin.read() if query == "-" else query
+    with querying(Home.locate(home), text, raw) as marts:
+        rows = marts.rows(text)
+    print_rows(rows, output_format)
+
+
+def problems(
+    severity: Annotated[
+        str | None, typer.Option(metavar="rejected|repaired", help="Only these.")
+    ] = None,
+    home: HomeOption = None,
+    output_format: FormatOption = Format.TABLE,
+) -> None:
+    """List what was rejected or repaired, with file, line and reason."""
+    rows = list_problems(Home.locate(home), severity)
+    if not output_format.is_for_people:
+        print_rows(rows, output_format)
+    elif rows.values:
+        shown = ("severity", "source_file", "line", "record_id", "reason")
+        print_rows(Rows.from_dicts(rows.dicts(), shown), output_format)
+        tell("With --format json, each row also has the text in question.")
+    else:
+        tell(f"Nothing was {severity or 'rejected or repaired'}.")
+
+
+def status(
+    max_age: Annotated[
+        str | None, typer.Option(help="Exit 1 if the marts are older than this, such as 25h.")
+    ] = None,
+    home: HomeOption = None,
+    output_format: FormatOption = Format.TABLE,
+) -> None:
+    """Show how fresh the marts are, what they hold, and the last failure."""
+    limit = None if max_age is None else parse_age(max_age)
+    rows = read_status(Home.locate(home))
+    [facts] = rows.dicts()
+    if output_format.is_for_people:
+        known = [(name, cell_text(value)) for name, value in facts.items() if value is not None]
+        rows = Rows(("fact", "value"), known)
+    print_rows(rows, output_format)
+    age = facts["age_seconds"]
+    if age is None:
+        tell("Nothing has been published yet. Run `scorehouse refresh`.")
+    if limit is not None and (age is None or age > limit.total_seconds()):
+        tell(f"stale: no build has been published in the last {max_age}")
+        raise typer.Exit(1)
+
+
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write the files.")],
+    file_format: Annotated[
+        str, typer.Option("--format", metavar="parquet|csv", help="The kind of file.")
+    ] = "parquet",
+    home: HomeOption = None,
+) -> None:
+    """Write the marts as Parquet or CSV, with a dbt sources.yml for your own project."""
+    from scorehouse.analysis.export import export_marts
+
+    with open_marts(Home.locate(home)) as marts:
+        print_rows(export_marts(marts, folder, file_format), Format.TABLE)

@@ -1,0 +1,168 @@
+"""What dbt loads: it opens the warehouse, registers the UDFs, and serves the project's hooks."""
+
+from __future__ import annotations
+
+import json
+import threading
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, ClassVar
+
+import duckdb
+from dbt.adapters.duckdb.plugins import BasePlugin
+
+from scorehouse.build import history
+from scorehouse.build.request import BuildRequest, Rules
+from scorehouse.build.session import BuildSession
+from scorehouse.errors import BuildError, PolicyError, ScorehouseError
+from scorehouse.home import Home
+from scorehouse.store.connection import OFFLINE, Connection, tune_for_writing
+from scorehouse.store.lock import exclusive
+from scorehouse.terminal import printable
+from scorehouse.udfs.registry import register
+from scorehouse.udfs.scoring import SAFETY_UDF
+from scorehouse.udfs.statistics import STATISTICS_UDFS
+
+BUILD_UDFS = (SAFETY_UDF, *STATISTICS_UDFS)
+Reply = dict[str, Any]
+
+
+@dataclass
+class Commission:
+    """A build that a command asked for. It holds the lock, and has landed the inbox already."""
+
+    request: BuildRequest
+    build_id: int | None = None  # set once published
+    was_full: bool = False
+    error: ScorehouseError | None = None
+
+
+class Plugin(BasePlugin):  # type: ignore[misc,unused-ignore]
+    commission: ClassVar[Commission | None] = None  # None under bare dbt
+
+    def initialize(self, plugin_config: dict[str, Any]) -> None:
+        self._opening = threading.Lock()
+        self._held = ExitStack()
+        self._session: BuildSession | None = None
+        self._is_real = True
+
+    def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
+        config.update(OFFLINE)
+
+    def configure_connection(self, conn: Connection) -> None:
+        self._connection = conn.cursor()
+        register(conn, BUILD_UDFS)
+        text = conn.sqltype("varchar")
+        conn.create_function("scorehouse_step", self._step, [text, text], text, side_effects=True)
+
+    def configure_cursor(self, cursor: Connection) -> None:
+        with self._opening:
+            if self._session is None:
+                try:
+                    self._open()
+                except (ScorehouseError, duckdb.Error, OSError) as error:
+                    self._release({})
+                    raise RuntimeError(self._failed(error)) from None
+
+    def _open(self) -> None:
+        home = Home.locate(self.commission.request.home if self.commission else None)
+        if self.commission is None:
+            self._held.enter_context(exclusive(home))
+        session = BuildSession(self._connection, home)
+        self._held.callback(session.close)
+        session.open()
+        self._session = session
+
+    def _step(self, name: str, request: str) -> str:
+        """Serve one call of the `call_plugin` macro. An error is a reply, not a traceback."""
+        steps = {
+            "begin": self._begin,
+            "plan": self._plan,
+            "finish": self._finish,
+            "release": self._release,
+        }
+        try:
+            return json.dumps(steps[name](json.loads(request)))
+        except (ScorehouseError, duckdb.Error, OSError) as error:
+            return json.dumps({"error": self._failed(error)})
+
+    def _failed(self, error: Exception) -> str:
+        if self.commission and self.commission.error is None:
+            ours = error if isinstance(error, ScorehouseError) else BuildError(str(error))
+            self.commission.error = ours
+        return printable(str(error), keep_lines=True)
+
+    @property
+    def _open_session(self) -> BuildSession:
+        if self._session is None:
+            raise BuildError("the warehouse is not open")
+        return self._session
+
+    def _begin(self, given: dict[str, Any]) -> Reply:
+        session, messages = self._open_session, []
+        if self.commission:
+            request = self.commission.request
+        else:
+            request = BuildRequest(
+                home=str(session.home.root),
+                project=str(Path(given["project"] or ".").resolve()),
+                settings=given["vars"],
+                full=given["full"],
+            )
+        try:
+            rules = Rules.read(request)
+        except PolicyError as error:
+            history.record_refusal(session.connection, request.engine, str(error))
+            raise
+        if self.commission is None:
+            messages = _land_inbox(session, rules)
+        self._is_real = not given["is_sampled"]
+        was_full = session.begin(request, rules, given["is_whole"], self._is_real)
+        if self.commission:
+            self.commission.was_full = was_full
+        return {"messages": messages}
+
+    def _plan(self, given: dict[str, Any]) -> Reply:
+        return asdict(self._open_session.step(given["scope"], given["kind"]))
+
+    def _finish(self, given: dict[str, Any]) -> Reply:
+        session = self._open_session
+        unchanged = {"messages": ["scorehouse: nothing was published; the last good marts stand"]}
+        try:
+            if not session.has_begun:
+                return unchanged
+            if given["failures"]:
+                error = BuildError("the build failed: " + "\n".join(given["failures"]))
+                self._failed(error)
+                session.abandon(history.FAILED, str(error))
+                return unchanged
+            if not (given["is_complete"] and self._is_real):
+                session.abandon(history.PARTIAL)
+                return unchanged
+            build_id = session.publish()
+            if self.commission:
+                self.commission.build_id = build_id
+            place = session.home.published
+            return {"messages": [f"scorehouse: published build {build_id} to {place}"]}
+        finally:
+            self._release({})
+
+    def _release(self, given: dict[str, Any]) -> Reply:
+        """Close the files and drop the lock now: dbt keeps its connection after it returns."""
+        self._session = None
+        self._held.close()
+        return {}
+
+
+def _land_inbox(session: BuildSession, rules: Rules) -> list[str]:
+    from scorehouse.importers.source import ReadOptions
+    from scorehouse.landing.land import Landing, land
+
+    tune_for_writing(session.connection, session.home.scratch, rules.settings.memory_limit)
+    landing = Landing(
+        inbox_options=ReadOptions(date_order=rules.settings.date_order),
+        aliases=rules.policy.model_aliases,
+    )
+    report = land(session.connection, session.home, landing)
+    return [f"scorehouse: {printable(line)}" for line in report.describe()]

@@ -1,0 +1,88 @@
+"""Reads the published file. It is only ever replaced whole, so a reader blocks nobody."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from scorehouse.errors import BuildError, UsageError
+from scorehouse.home import Home
+from scorehouse.store.connection import Connection, attach, connect
+from scorehouse.store.version import refuse_newer_format
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A result as plain values. Commands print these, and so never wait for polars to import."""
+
+    columns: Sequence[str]
+    values: Sequence[Sequence[Any]]
+
+    @classmethod
+    def from_dicts(cls, rows: Sequence[dict[str, Any]], columns: Sequence[str] = ()) -> Rows:
+        names = list(columns or (rows[0] if rows else ()))
+        return cls(names, [[row[name] for name in names] for row in rows])
+
+    def dicts(self) -> list[dict[str, Any]]:
+        return [dict(zip(self.columns, row, strict=True)) for row in self.values]
+
+    def frame(self) -> pl.DataFrame:
+        import polars as pl
+
+        return pl.DataFrame(self.values, list(self.columns), orient="row", infer_schema_length=None)
+
+
+class Marts:
+    """One published build, held open: every query sees the same one."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+
+    def rows(self, sql: str, parameters: Sequence[object] = ()) -> Rows:
+        result = self.connection.execute(sql, parameters)
+        return Rows([column[0] for column in result.description], result.fetchall())
+
+    def dicts(self, sql: str, parameters: Sequence[object] = ()) -> list[dict[str, Any]]:
+        return self.rows(sql, parameters).dicts()
+
+    def column(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        return [row[0] for row in self.rows(sql, parameters).values]
+
+    def frame(self, sql: str, parameters: Sequence[object] = ()) -> pl.DataFrame:
+        import polars as pl
+
+        return pl.DataFrame(self.connection.execute(sql, parameters).to_arrow_table())
+
+    def build(self) -> dict[str, Any]:
+        """Return this build's row of `audit.builds`, with its policy and settings decoded."""
+        [row] = self.dicts("select * from audit.builds order by build_id desc limit 1")
+        return row | {name: json.loads(row[name]) for name in ("policy", "settings")}
+
+
+@contextmanager
+def open_marts(home: Home) -> Iterator[Marts]:
+    if not home.published.exists():
+        raise UsageError(
+            f"{home.root} has no marts yet. Run `scorehouse refresh PATH`, or name another "
+            "warehouse with --home or SCOREHOUSE_HOME (the demo's is ./demo-warehouse)."
+        )
+    with connect() as connection:
+        try:
+            attach(connection, home.published, "scorehouse", read_only=True, wait=False)
+            connection.execute("use scorehouse")
+            marts = Marts(connection)
+            [version] = marts.column("select max(format_version) from audit.builds")
+        except duckdb.Error as error:
+            raise BuildError(
+                f"{home.published} cannot be read; `scorehouse refresh` writes it afresh. ({error})"
+            ) from None
+        refuse_newer_format(home, version)
+        yield marts

@@ -1,0 +1,102 @@
+"""Finds the records, and the rejected texts, that `erase --where` means."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import pyarrow as pa
+
+from scorehouse.landing.files import stored_name
+from scorehouse.records.decoding import decode_json
+from scorehouse.records.model import RecordError
+from scorehouse.store.connection import Connection
+from scorehouse.udfs.definition import Udf
+from scorehouse.udfs.registry import register
+
+SOURCE_FILE = "source_file"
+# The marts say `model` for each of the ways in which a record names one.
+_SPELLINGS = {"model": ("model", "model_id", "label_to_model")}
+
+# Every version of a matching key goes: an older one holds the same people's text.
+_SELECT = """
+create or replace temp table erased_keys as
+select distinct kind, record_key
+from raw.records
+inner join raw.loads using (load_id)
+where is_selected(payload, source_file, record_key);
+
+create or replace temp table erased_records as
+select record_no, load_id, kind, record_key
+from raw.records
+semi join erased_keys using (kind, record_key);
+
+create or replace temp table erased_rejections as
+select rejections.rowid as row_id, load_id, record_key, raw_text
+from raw.rejections
+inner join raw.loads using (load_id)
+where is_selected(raw_text, source_file, record_key)
+    or record_key in (select record_key from erased_keys);
+"""
+
+
+def select_for_erasing(connection: Connection, where: Mapping[str, str]) -> None:
+    """Fill the temporary tables `erased_records` and `erased_rejections`."""
+    conditions = dict(where)
+    file = conditions.pop(SOURCE_FILE, None)
+    files = None if file is None else (file, stored_name(Path(file).resolve()))
+    key = conditions.pop("record_id", None)
+
+    def is_selected(texts: pa.Array, sources: pa.Array, keys: pa.Array) -> pa.Array:
+        rows = zip(texts.to_pylist(), sources.to_pylist(), keys.to_pylist(), strict=True)
+        return pa.array(
+            (files is None or source in files)
+            and key in (None, own_key)
+            and meets(text or "", conditions)
+            for text, source, own_key in rows
+        )
+
+    register(connection, [Udf("is_selected", is_selected, [pa.string()] * 3, pa.bool_())])
+    connection.execute(_SELECT)
+
+
+def meets(text: str, conditions: Mapping[str, str]) -> bool:
+    """Say whether a record has each field, at any depth, with that value.
+
+    Of a text that is not a JSON object no field can be read, so it need only hold the values.
+    """
+    if "\\" not in text and not all(value in text for value in conditions.values()):
+        return False
+    try:
+        fields = decode_json(text.encode())
+    except RecordError:
+        fields = None
+    if not isinstance(fields, dict):
+        return all(_holds_whole(text, value) for value in conditions.values())
+    leaves = list(_leaves(fields, "."))
+    return all(
+        any(leaf == value and _is_under(path, field) for path, leaf in leaves)
+        for field, value in conditions.items()
+    )
+
+
+def _holds_whole(text: str, value: str) -> bool:
+    spellings = (value, json.dumps(value)[1:-1])
+    return any(re.search(rf"(?<!\w){re.escape(each)}(?!\w)", text) for each in spellings)
+
+
+def _is_under(path: str, field: str) -> bool:
+    return any(f".{name}." in path for name in _SPELLINGS.get(field, (field,)))
+
+
+def _leaves(value: object, path: str) -> Iterator[tuple[str, str]]:
+    if isinstance(value, dict):
+        for name, item in value.items():
+            yield from _leaves(item, f"{path}{name}.")
+    elif isinstance(value, list):
+        for item in value:
+            yield from _leaves(item, path)
+    else:
+        yield path, value if isinstance(value, str) else json.dumps(value)

@@ -1,0 +1,125 @@
+"""The Python interface: what the commands do, with polars frames for rows."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from scorehouse import pipeline
+from scorehouse.analysis import leaderboard, problems, sql, status
+from scorehouse.build.request import DUCKDB, BuildRequest
+from scorehouse.home import Home
+from scorehouse.importers.source import ReadOptions
+from scorehouse.progress import Progress
+from scorehouse.store.marts import open_marts
+
+if TYPE_CHECKING:
+    import polars as pl
+
+PathLike = str | os.PathLike[str]
+Paths = PathLike | Iterable[PathLike]
+
+
+class Warehouse:
+    """One warehouse: `home`, else SCOREHOUSE_HOME, else ./warehouse.
+
+    It holds no file open between calls. Failures are raised as `scorehouse.errors`.
+    """
+
+    def __init__(self, home: PathLike | None = None, *, progress: Progress | None = None) -> None:
+        self._home = Home.locate(home)
+        self._progress = progress or Progress()
+
+    def __repr__(self) -> str:
+        return f"Warehouse({str(self.home)!r})"
+
+    @property
+    def home(self) -> Path:
+        return self._home.root
+
+    def load(
+        self,
+        *paths: Paths,
+        map_file: PathLike | None = None,
+        date_order: str | None = None,
+        decimal_mark: str | None = None,
+        encoding: str | None = None,
+        dry_run: bool = False,
+        settings: Mapping[str, object] | None = None,
+    ) -> pl.DataFrame:
+        """Land files or folders, and return one row for each, as in `audit.loads`."""
+        options = ReadOptions(_optional_path(map_file), date_order, decimal_mark, encoding)
+        inputs = pipeline.Inputs(_flattened(paths), options, dry_run)
+        report = pipeline.load(BuildRequest.of(self._home, settings), inputs, self._progress)
+        return report.rows().frame()
+
+    def refresh(
+        self,
+        *paths: Paths,
+        settings: Mapping[str, object] | None = None,
+        full: bool = False,
+        strict: bool = False,
+        engine: str = DUCKDB,
+        map_file: PathLike | None = None,
+        date_order: str | None = None,
+        decimal_mark: str | None = None,
+        encoding: str | None = None,
+    ) -> pl.DataFrame:
+        """Land those and the inbox, build, check and publish. Return the loads, as `load` does."""
+        options = ReadOptions(_optional_path(map_file), date_order, decimal_mark, encoding)
+        request = BuildRequest.of(self._home, settings, full=full, engine=engine)
+        inputs = pipeline.Inputs(_flattened(paths), options)
+        return pipeline.refresh(request, inputs, strict, self._progress).landed.rows().frame()
+
+    def leaderboard(
+        self, board: str, window: str = leaderboard.DEFAULT_WINDOW, category: str = leaderboard.ALL
+    ) -> pl.DataFrame:
+        """Return the `council`, `rubric`, `suites` or `judge` leaderboard, best first."""
+        with open_marts(self._home) as marts:
+            return marts.frame(leaderboard.leaderboard_query(marts, board, window, category))
+
+    def sql(
+        self, query: str, parameters: Iterable[object] = (), *, raw: bool = False
+    ) -> pl.DataFrame:
+        """Run a read-only query on the marts; with `raw`, on the raw tables too."""
+        with sql.querying(self._home, query, raw) as marts:
+            return marts.frame(query, list(parameters))
+
+    def problems(self, severity: str | None = None) -> pl.DataFrame:
+        """Return what was rejected or repaired."""
+        return problems.list_problems(self._home, severity).frame()
+
+    def status(self) -> pl.DataFrame:
+        """Return one row: freshness, counts and the last failure."""
+        return status.read_status(self._home).frame()
+
+    def forget(self, path: PathLike) -> pl.DataFrame:
+        """From the next build, be as if this file, or this folder, had never been loaded."""
+        from scorehouse.upkeep.forget import forget
+
+        return forget(self._home, os.fspath(path)).frame()
+
+    def erase(self, where: Mapping[str, object]) -> pl.DataFrame:
+        """Purge the matching records for good, unasked. Return the source files that hold them."""
+        from scorehouse.upkeep.erase import erase
+
+        conditions = {field: str(value) for field, value in where.items()}
+        return erase(self._home, conditions, lambda found: None, self._progress).sources.frame()
+
+    def export(self, folder: PathLike, format: str = "parquet") -> pl.DataFrame:
+        """Write the marts as Parquet or CSV, with a dbt `sources.yml`."""
+        from scorehouse.analysis.export import export_marts
+
+        with open_marts(self._home) as marts:
+            return export_marts(marts, Path(folder), format).frame()
+
+
+def _optional_path(path: PathLike | None) -> Path | None:
+    return None if path is None else Path(path)
+
+
+def _flattened(paths: Iterable[Paths]) -> list[str]:
+    groups = ([each] if isinstance(each, str | os.PathLike) else each for each in paths)
+    return [os.fspath(path) for group in groups for path in group]

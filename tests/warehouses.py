@@ -1,0 +1,42 @@
+"""Helpers for tests that use a real warehouse. A build takes seconds, so tests share them."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import duckdb
+
+PROJECT = Path(__file__).resolve().parents[1]
+
+
+def write_lines(path, records):
+    """Write JSON Lines; a string is written as it is."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lines = (each if isinstance(each, str) else json.dumps(each) for each in records)
+    path.write_text("".join(line + "\n" for line in lines), encoding="utf-8")
+    return path
+
+
+def command(home, *arguments, expect=0, input=None, env=None, cwd=None):
+    """Run `scorehouse` as a user would, and check its exit status."""
+    done = subprocess.run(
+        [sys.executable, "-m", "scorehouse", *map(str, arguments)],
+        env={**os.environ, "SCOREHOUSE_HOME": str(home), **(env or {})},
+        input=input or "",
+        cwd=cwd,
+        capture_output=True,
+        text=True,
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.returncode == expect, done.stdout + done.stderr
+    return done
+
+
+def published(home, query, parameters=()):
+    """Query the marts as a plain DuckDB client does, and return the rows as dictionaries."""
+    with duckdb.connect(str(Path(home) / "scorehouse.duckdb"), read_only=True) as connection:
+        result = connection.execute(query, parameters)
+        names = [column[0] for column in result.description]
+        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
