@@ -59,7 +59,7 @@ class Marts:
     def frame(self, sql: str, parameters: Sequence[object] = ()) -> pl.DataFrame:
         import polars as pl
 
-        return pl.DataFrame(self.connection.execute(sql, parameters).to_arrow_table())
+        return pl.DataFrame(self.connection.sql(sql, params=parameters).to_arrow_table())
 
     def build(self) -> dict[str, Any]:
         """Return this build's row of `audit.builds`, with its policy and settings decoded."""
