@@ -1,0 +1,34 @@
+unit_tests:
+  - name: only_a_pass_is_accurate_and_a_records_own_credit_comes_first
+    model: int_attempts
+    given:
+      - input: ref('stg_cases')
+        rows:
+          - {run_id: r, model_id: m, case_id: a, classification: pass}
+          - {run_id: r, model_id: m, case_id: b, classification: error}
+          - {run_id: r, model_id: m, case_id: c, classification: refusal}
+          - {run_id: r, model_id: m, case_id: d, classification: refusal, credit: 0.25}
+      - {input: ref('int_run_models'), rows: [{run_id: r, model_id: m, model: m}]}
+      - input: source('policy', 'failure_credits')
+        rows: [{classification: refusal, credit: 0.5}]
+    expect:
+      rows:
+        - {case_id: a, accuracy: 1, credit: 1}
+        - {case_id: b, accuracy: 0, credit: 0}
+        - {case_id: c, accuracy: 0, credit: 0.5}
+        - {case_id: d, accuracy: 0, credit: 0.25}
+
+  - name: an_alias_never_merges_two_models_of_a_run
+    model: int_run_models
+    given:
+      - {input: "source('policy', 'model_aliases')", rows: [{alias: m-old, model: m}]}
+      - input: ref('stg_cases')
+        rows:
+          - {run_id: both, model_id: m-old}
+          - {run_id: both, model_id: m}
+          - {run_id: alone, model_id: m-old}
+    expect:
+      rows:
+        - {run_id: both, model_id: m-old, model: m-old}
+        - {run_id: both, model_id: m, model: m}
+        - {run_id: alone, model_id: m-old, model: m}
