@@ -1,0 +1,17 @@
+models:
+  - name: int_councils
+    description: One row per council, with the rubric that the record or its category chooses.
+    data_tests:
+      - grain: {arguments: {key: [record_no]}}
+    columns:
+      - {name: record_no, description: The warehouse's number for this version of the record. A correction gets a new one.}
+      - {name: event_id, description: "The council: one query, its responses and their reviews."}
+      - {name: category, description: "The council's category, or `uncategorized`."}
+      - {name: rubric, description: "The record's rubric, else its category's. Null leaves the choice to each evaluation."}
+      - {name: unknown_rubric, description: "The rubric that the record names, if the policy lacks it; else null."}
+      - {name: response_count, description: The number of responses in the council.}
+      - {name: review_count, description: "The number of reviews in the council, abstentions included."}
+      - {name: recorded_at, description: "The record's own time, in UTC. Null when it gave none."}
+      - {name: load_id, description: "The load that brought the record, as in `audit.loads`."}
+      - {name: source_file, description: The file that the record came from.}
+      - {name: line, description: "The record's line or row in that file, from 1."}

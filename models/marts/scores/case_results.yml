@@ -1,0 +1,19 @@
+models:
+  - name: case_results
+    description: One row per attempt at a test case.
+    data_tests:
+      - grain: {arguments: {key: [run_id, model, suite_id, case_id, attempt]}}
+    columns:
+      - {name: run_id, description: The run of one or more suites.}
+      - {name: model, description: "The model, after aliases."}
+      - {name: suite_id, description: The test suite.}
+      - {name: case_id, description: The test case within its suite.}
+      - {name: attempt, description: "The number of the attempt at the case, from 1."}
+      - {name: classification, description: "The outcome in lower case: `pass`, `error`, or a kind of failure."}
+      - {name: accuracy, description: "1 when the classification is `pass`, else 0."}
+      - {name: credit, description: "Partial credit from 0 to 1: the record's own, else the policy's for its classification, else its accuracy."}
+      - {name: cost_usd, description: The cost in US dollars. Null when not recorded.}
+      - {name: latency_ms, description: "The time taken, in milliseconds. Null when not recorded."}
+      - {name: recorded_at, description: "The record's own time, in UTC. Null when it gave none."}
+      - {name: source_file, description: The file that the record came from.}
+      - {name: line, description: "The record's line or row in that file, from 1."}
