@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from scorehouse import pipeline
 from scorehouse.analysis import leaderboard, problems, sql, status
+from scorehouse.analysis.leaderboard import ALL
 from scorehouse.build.request import DUCKDB, BuildRequest
 from scorehouse.home import Home
 from scorehouse.importers.source import ReadOptions
@@ -80,6 +81,39 @@ class Warehouse:
         with open_marts(self._home) as marts:
             return marts.frame(leaderboard.leaderboard_query(marts, board, window, category))
 
+    def compare(
+        self,
+        model_a: str,
+        model_b: str,
+        *,
+        board: str | None = None,
+        window: str | None = None,
+        category: str = ALL,
+    ) -> pl.DataFrame:
+        """Return one row for each leaderboard that holds both, as `model_a` less `model_b`."""
+        from scorehouse.analysis.compare import compare_pair
+
+        with open_marts(self._home) as marts:
+            return compare_pair(marts, model_a, model_b, board, window, category).frame()
+
+    def gate(
+        self,
+        baseline: str,
+        candidate: str,
+        *,
+        model: str | None = None,
+        margin: float = 0.0,
+        non_inferior: bool = False,
+        min_score: float | None = None,
+    ) -> pl.DataFrame:
+        """Return a row for `(all)` and each suite. `outcome` is pass, fail or inconclusive."""
+        from scorehouse.analysis.gate import gate_runs
+        from scorehouse.stats.gate import GateRules
+
+        with open_marts(self._home) as marts:
+            rules = GateRules(margin, non_inferior, min_score)
+            return gate_runs(marts, baseline, candidate, model, rules).rows().frame()
+
     def sql(
         self, query: str, parameters: Iterable[object] = (), *, raw: bool = False
     ) -> pl.DataFrame:
@@ -107,6 +141,12 @@ class Warehouse:
 
         conditions = {field: str(value) for field, value in where.items()}
         return erase(self._home, conditions, lambda found: None, self._progress).sources.frame()
+
+    def report(self, out: PathLike) -> Path:
+        """Write the report as one self-contained HTML file, and return its path."""
+        from scorehouse.report import write_report
+
+        return write_report(self._home, Path(out))
 
     def export(self, folder: PathLike, format: str = "parquet") -> pl.DataFrame:
         """Write the marts as Parquet or CSV, with a dbt `sources.yml`."""

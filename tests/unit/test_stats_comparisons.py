@@ -151,6 +151,6 @@ def test_neither_list_order_nor_other_slices_change_a_result():
 
 def test_further_items_follow_the_textbook_sample_size():
     # An effect of 0.1 deviations takes 785 items for 80% power, and 100 are in hand.
-    assert further_items(0.1, 0.1, 100, 1) == 680
-    assert further_items(0.1, 0.1, 100, 10) > 1000
-    assert further_items(0, 0.1, 100, 1) is None
+    assert further_items(0.1, 0.392, 100, 1) == 680
+    assert further_items(0.1, 0.392, 100, 10) > 1000
+    assert further_items(0, 0.392, 100, 1) is None

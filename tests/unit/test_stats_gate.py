@@ -59,6 +59,11 @@ def test_a_gain_in_one_suite_does_not_hide_a_loss_in_another():
     assert tests.p_adjusted == approx(multipletests(tests.p_value, method="holm")[1])
 
 
+def test_a_steady_rate_of_errors_passes_unless_most_cases_never_ran():
+    assert gate(run(E=15), run(E=15)[::-1]).outcome == "pass"
+    assert gate(run(E=60), run(E=60)).outcome == "inconclusive"
+
+
 def test_errors_in_the_baseline_do_not_hide_a_regression():
     assert gate("E" * 40 + "P" * 60, "P" * 85 + "F" * 15).outcome == "fail"
 

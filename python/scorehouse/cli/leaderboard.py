@@ -8,7 +8,7 @@ import typer
 
 from scorehouse.analysis import leaderboard as boards
 from scorehouse.cli.options import CategoryOption, Format, FormatOption, HomeOption, WindowOption
-from scorehouse.cli.output import cell_text, print_rows, say, tell
+from scorehouse.cli.output import interval_text, print_rows, say, tell
 from scorehouse.home import Home
 from scorehouse.store.marts import Marts, Rows, open_marts
 
@@ -61,7 +61,7 @@ def _for_people(name: str, row: dict[str, Any]) -> dict[str, Any]:
         "rank": row["final_rank"],
         "model": row["model"],
         board.score: row[board.score],
-        "95% interval": "none" if low is None else f"{cell_text(low)} to {cell_text(high)}",
+        "95% interval": interval_text(low, high),
         "rank range": str(best) if best == worst else f"{best}-{worst}",
         **{column: row[column] for column in (board.item_count, *_FURTHER_COLUMNS[name])},
     }

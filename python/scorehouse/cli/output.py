@@ -63,6 +63,10 @@ def cell_text(value: object) -> str:
     return f"{value:f}" if isinstance(value, Decimal) else str(value)
 
 
+def interval_text(low: float | None, high: float | None) -> str:
+    return "none" if low is None else f"{cell_text(low)} to {cell_text(high)}"
+
+
 def markdown_text(text: str) -> str:
     return _MARKDOWN_SPECIALS.sub(r"\\\g<0>", printable(text))
 

@@ -98,7 +98,7 @@ def run_gate(suite: Labels, baseline: Attempts, candidate: Attempts, rules: Gate
     change = candidate.score_when_run - baseline.score_when_run
     ran = paired_rates(rows.strata(change))
     p_value, p_adjusted, family_size = _test_drop(ran, rules.margin)
-    with_errors = paired_rates(rows.strata(candidate.score - baseline.score_when_run))
+    with_errors = paired_rates(rows.strata(candidate.score - baseline.score))
     _, p_with_errors, _ = _test_drop(with_errors, rules.margin)
 
     shared = rows.count(~np.isnan(change))
@@ -108,14 +108,15 @@ def run_gate(suite: Labels, baseline: Attempts, candidate: Attempts, rules: Gate
     candidate_score = rows.strata(candidate.score).mean
     is_overall, is_expected = np.arange(len(shared)) == 0, ~np.isnan(baseline_score)
     floor = np.where(is_overall, (rules.min_score or 0) - NEGLIGIBLE, -1)
-    is_outage = (p_with_errors < ALPHA) | (candidate_score < floor) | (is_expected & (shared == 0))
+    is_mostly_unseen = 2 * shared < rows.count(baseline.count > 0)
+    is_outage = (p_with_errors < ALPHA) | (candidate_score < floor) | is_mostly_unseen
     ci_low, ci_high = ran.limits
     conditions = {
         Finding.REGRESSED: p_adjusted < ALPHA,
         Finding.BELOW_FLOOR: rows.strata(candidate.best_score).mean < floor,
         Finding.MISSING_CASES: missing > 0,
         Finding.ERRORS: is_outage & (errors > 0),
-        Finding.TOO_FEW_CASES: is_expected & ((shared == 0) | (is_overall & (shared < 2))),
+        Finding.TOO_FEW_CASES: is_mostly_unseen | (is_overall & (shared < 2)),
         Finding.UNPROVEN: rules.non_inferior & is_expected & ~(ci_low > -rules.margin),
     }
     drop = detectable_drop(ran, rules.margin, max(family_size, 1))

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from scorehouse.stats.arrays import Floats, Notes, first_note, quotient
-from scorehouse.stats.moments import Moments, beyond_rounding
+from scorehouse.stats.moments import NEGLIGIBLE, Moments, beyond_rounding
 from scorehouse.stats.strata import Strata
 
 ALPHA = 0.05
@@ -89,7 +89,9 @@ def ratio_interval(top: Moments, bottom: Moments, cross_total: Floats) -> Interv
     """Return an interval for sum(a) / sum(b) over independent pairs (a, b), with b at least 0."""
     ratio = quotient(top.total, np.where(top.n > 0, bottom.total, np.nan))
     squares = top.total_squares + ratio**2 * bottom.total_squares
-    spread = beyond_rounding(squares - 2 * ratio * cross_total, squares, np.zeros_like(ratio))
+    spread = beyond_rounding(squares - 2 * ratio * cross_total, squares, top.n)
+    # The products are summed to about nine places, which could pass for a little scatter.
+    spread = np.where(spread <= NEGLIGIBLE * top.n * (1 + np.abs(ratio)) ** 2, 0.0, spread)
     variance = quotient(spread * top.n, (top.n - 1) * bottom.total**2)
     # A few pairs with a large b decide the ratio, so it is their number that counts.
     effective = quotient(bottom.total**2, bottom.total_squares)

@@ -9,12 +9,13 @@ import numpy as np
 from scorehouse.stats.arrays import Flags, Floats, Integers, ordered_sum_by, quotient
 
 _CANCELLATION = 1e-13  # what rounding can leave of a sum of squares, as a share of it
+_RESOLUTION = 1e-16  # and for each term, where the sum was taken in fixed point
 NEGLIGIBLE = 1e-9  # figures that agree to nine places are equal
 
 
 def beyond_rounding(spread: Floats, squares: Floats, n: Floats) -> Floats:
     """Return a sum of squared deviations, or 0 where rounding in `squares` could explain it."""
-    return np.where(spread <= _CANCELLATION * squares + n * NEGLIGIBLE**2, 0.0, spread)
+    return np.where(spread <= _CANCELLATION * squares + _RESOLUTION * n, 0.0, spread)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from scipy import special
 
 from scorehouse.stats.arrays import Floats
 from scorehouse.stats.differences import RateDifferences
-from scorehouse.stats.intervals import ALPHA
+from scorehouse.stats.intervals import ALPHA, Z
 from scorehouse.stats.moments import NEGLIGIBLE
 
 POWER = 0.8
@@ -29,13 +29,14 @@ def detectable_drop(observed: RateDifferences, margin: float, family_size: int) 
     return drop
 
 
-def further_items(difference: float, std_error: float, count: int, family_size: int) -> int | None:
+def further_items(difference: float, width: float, count: int, family_size: int) -> int | None:
     """Return about how many more items would settle a pair, four times in five, if its gap is real.
 
-    None means that there is no gap, or no spread, to go by.
+    `width` is that of the gap's interval on `count` items. With no gap, no number is enough.
     """
-    if abs(difference) < NEGLIGIBLE or not std_error > 0:
+    if abs(difference) < NEGLIGIBLE:
         return None
     reach = float(special.ndtri(1 - ALPHA / 2 / family_size)) + _Z_POWER
+    std_error = width / (2 * Z)
     more = max(1, math.ceil(count * ((reach * std_error / difference) ** 2 - 1)))
     return round(more, 2 - len(str(more)))
