@@ -1,0 +1,167 @@
+"""The panels of one method each: dimensions and ceilings, failures, grades and anomalies."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from scorehouse.analysis.leaderboard import ALL
+from scorehouse.report.parts import (
+    MOST_CHARTED,
+    MOST_COLUMNS,
+    MOST_DETAILED,
+    MOST_EXAMPLES,
+    Cell,
+    Panel,
+    Row,
+    Table,
+    counted,
+    figure,
+    left_out,
+    shown,
+)
+from scorehouse.report.slices import Slice
+from scorehouse.store.connection import literal
+
+
+def dimensions(view: Slice) -> Panel | None:
+    rows = view.read("dimension_means")
+    means = {(row["model"], row["dimension"]): row["mean_score"] for row in rows}
+    every_name = list(_totals(rows, "dimension", "score_count"))
+    names = sorted(every_name[:MOST_COLUMNS])
+    scored = {model for model, name in means if name in names}
+    if not scored:
+        return None
+    models = [row["model"] for row in view.rows if row["model"] in scored][:MOST_DETAILED]
+    charted = view.leaders(MOST_CHARTED)
+    series = [
+        {"name": shown(model), "x": [means.get((model, name)) for name in names]}
+        for model in charted
+    ]
+    mart = "marts.dimension_means"
+    return Panel(
+        "dimensions",
+        "Rubric dimensions",
+        "The mean score that reviewers gave on each dimension, before any ceiling.",
+        Table(
+            ["Model", *names],
+            [[model, *(figure(means.get((model, n)), ".2f") for n in names)] for model in models],
+        ),
+        chart={"kind": "dots", "labels": list(map(shown, names)), "series": series}
+        if scored.intersection(charted)
+        else None,
+        legend=[model if model in scored else "" for model in charted],
+        notes=left_out(len(models), len(scored), "models, best first", mart)
+        + left_out(len(names), len(every_name), "dimensions, the most used", mart),
+    )
+
+
+def ceilings(view: Slice) -> Panel | None:
+    hit = [row for row in view.read("ceiling_hits") if row["hit_count"]]
+    if not hit:
+        return None
+    rows = sorted(hit, key=lambda row: (-row["hit_rate"], row["model"]))[:MOST_DETAILED]
+    cells = [
+        [row["model"], f"{row['hit_count']:,}", f"{row['score_count']:,}", f"{row['hit_rate']:.1%}"]
+        for row in rows
+    ]
+    return Panel(
+        "ceilings",
+        "Ceiling hits",
+        "How often low accuracy held a score down: answers that read better than they are.",
+        Table(["Model", "Hits", "Scores", "Share"], cells),
+        notes=left_out(len(rows), len(hit), "models with a hit", "marts.ceiling_hits"),
+    )
+
+
+def failures(view: Slice) -> Panel | None:
+    rows = view.read("suite_failures")
+    totals = _totals(rows, "classification", "failure_count")
+    if not totals:
+        return None
+    classes = list(totals)[:MOST_COLUMNS]
+    table, notes = _tally(view, rows, "classification", "failure_count", classes, "suite_failures")
+    return Panel(
+        "failures",
+        "Failures by class",
+        "The failed attempts of the runs on this leaderboard. The chart adds up every model.",
+        table,
+        chart=_bars(classes, totals, "Failed attempts") | {"kind": "bars"},
+        notes=notes
+        + left_out(len(classes), len(totals), "classes, the commonest", "marts.suite_failures"),
+    )
+
+
+def grades(view: Slice) -> Panel | None:
+    rows = view.read("grade_counts")
+    totals = _totals(rows, "grade", "evaluation_count")
+    ladder = view.marts.column("select grade from policy.grade_bands order by min_score desc")
+    earned = [grade for grade in ladder if grade in totals]
+    table, notes = _tally(view, rows, "grade", "evaluation_count", earned, "grade_counts")
+    return Panel(
+        "grades",
+        "Grades",
+        "How many evaluations earned each grade. The chart adds up every model.",
+        table,
+        chart=_bars(ladder, totals, "Evaluations") | {"kind": "columns"},
+        notes=notes,
+    )
+
+
+def anomalies(view: Slice) -> Panel | None:
+    counts = view.read("grade_counts")
+    anomalous = sum(row["anomalous_count"] for row in counts)
+    if not anomalous:
+        return None
+    evaluations = counted(sum(row["evaluation_count"] for row in counts), "evaluation")
+    in_skill = "true" if view.category == ALL else f"skill = {literal(view.category)}"
+    rows = view.marts.dicts(
+        f"select * from marts.judge_anomalies where {in_skill} "
+        f"and recorded_at between '{view.window.starts_at}' and '{view.as_of}' "
+        f"order by recorded_at desc, evaluation_id, dimension limit {MOST_EXAMPLES}"
+    )
+    cells: list[list[str | Cell]] = [
+        [
+            Cell(row["evaluation_id"], f"{row['recorded_at'].date()}, {row['skill']}"),
+            row["dimension"],
+            f"{row['score']:.1f}",
+            f"{row['history_mean']:.1f} ± {row['history_stddev']:.1f}",
+        ]
+        for row in rows
+    ]
+    return Panel(
+        "anomalies",
+        "Anomalies",
+        f"{anomalous:,} of {evaluations} had a dimension far from its skill's recent history. "
+        "Noise alone often trips this rule, and it changes no score. These are the latest.",
+        Table(["Evaluation", "Dimension", "Score", "Recent mean ± SD"], cells, text_columns=2),
+    )
+
+
+def _totals(rows: list[Row], key: str, count: str) -> dict[str, int]:
+    """Add up a count by key, largest first."""
+    totals: Counter[str] = Counter()
+    for row in rows:
+        totals[row[key]] += row[count]
+    return dict(sorted(totals.items(), key=lambda each: (-each[1], each[0])))
+
+
+def _bars(labels: Sequence[str], totals: dict[str, int], title: str) -> Row:
+    counts = [totals.get(label, 0) for label in labels]
+    return {"labels": list(map(shown, labels)), "counts": counts, "title": title}
+
+
+def _tally(
+    view: Slice, rows: list[Row], key: str, count: str, columns: list[str], mart: str
+) -> tuple[Table, list[str]]:
+    """Return a table of counts, a row for each leading model, and the note on the rest."""
+    counts = {(row["model"], row[key]): row[count] for row in rows}
+    cells: list[list[str | Cell]] = [
+        [model, *(_count(counts.get((model, column), 0)) for column in columns)]
+        for model in view.leaders(MOST_DETAILED)
+    ]
+    return Table(["Model", *columns], cells), view.only_leaders(MOST_DETAILED, mart)
+
+
+def _count(count: int) -> Cell:
+    return Cell(f"{count:,}", style="" if count else "zero")
