@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-_COMPARED_PLACES = 9
+_BILLION = 1_000_000_000
 
 
 def comparable(figure: Fraction) -> int:
     """Return the figure as ranks compare it: at nine places, half up."""
-    return math.floor(figure * 10**_COMPARED_PLACES + Fraction(1, 2))
+    return math.floor(figure * _BILLION + Fraction(1, 2))
 
 
 def shared_ranks(keys: Sequence[tuple[Any, ...]]) -> list[int]:
