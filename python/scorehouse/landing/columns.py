@@ -76,7 +76,8 @@ def ids(items: Sequence[Any], name: str) -> pl.Series:
 
 
 def times(given: list[datetime | None]) -> pl.Series:
-    return pl.Series("recorded_at", pa.array(given, pa.timestamp("us")))
+    # Not through Arrow: pandera sets PYARROW_IGNORE_TIMEZONE, which drops a time's offset.
+    return pl.Series("recorded_at", given, pl.Datetime("us", "UTC")).dt.replace_time_zone(None)
 
 
 def reals(given: list[Any], places: int | None = None) -> pl.Series:

@@ -32,7 +32,9 @@ with contested as (
 select
     record_no, load_id, kind, record_key, source_file, recorded_at, text_hash,
     is_spelt_differently,
-    record_no < max(record_no) over (partition by load_id, kind, record_key) as is_replaced
+    -- The line that replaced it may since have been dropped as a repeat.
+    record_no < max(record_no) over (partition by load_id, kind, record_key)
+        or record_no in (select record_no from raw.retired where reason = 'replaced') as is_replaced
 from raw.records
 inner join contested using (kind, record_key)
 inner join raw.loads using (load_id)
