@@ -48,7 +48,7 @@ A term must be smaller than 2 ^ (63 - bits): under 128 at the default.
 {%- endmacro %}
 
 
-{# A score of 1 to 10: rounded once, half up. The value must be a decimal, not a double. #}
+{# A score of 1 to 10: rounded once, half up. Casting a decimal does that; a double won't do. #}
 {% macro as_score(value) -%}
-    cast(round({{ value }}, 2) as decimal(4, 2))
+    cast({{ value }} as decimal(4, 2))
 {%- endmacro %}

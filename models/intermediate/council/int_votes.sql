@@ -1,4 +1,3 @@
-{{ config(materialized='ephemeral') }}
 -- Grain: one row per ballot and response on it. The Borda method.
 with marks as (
     select * from {{ ref('int_marks') }}
@@ -10,9 +9,9 @@ ballots as (
     where {{ in_batch() }}
 ),
 
-responses as (
-    select * from {{ ref('int_responses') }}
-    where {{ in_batch() }}
+failures as (
+    select record_no, response_no from {{ ref('int_responses') }}
+    where {{ in_batch() }} and safety_failed
 ),
 
 entries as (
@@ -59,7 +58,7 @@ ordered as (
 closed as (
     select
         ordered.*,
-        ballots.reviewer,
+        failures.record_no is not null as safety_failed,
         ballots.ballot_source,
         ballots.response_count,
         ballots.eligible_count,
@@ -76,6 +75,7 @@ closed as (
         settings.self_vote_slots = 'close' as closes_slots
     from ordered
     inner join ballots on {{ same_review('ordered', 'ballots') }}
+    left join failures on {{ same_response('ordered', 'failures') }}
     cross join {{ source('policy', 'settings') }} as settings
 ),
 
@@ -91,34 +91,27 @@ slotted as (
 )
 
 select
-    slotted.record_no,
-    slotted.review_no,
-    slotted.response_no,
-    slotted.reviewer,
-    responses.model,
-    slotted.ballot_source,
-    slotted.slot,
+    record_no,
+    review_no,
+    response_no,
+    slot,
     case
-        when not slotted.is_counted or responses.safety_failed then 0e0
-        when slotted.closes_slots
-            then
-                (slotted.response_count - 1) * (slotted.eligible_count - 1 - slotted.slot)
-                / (slotted.eligible_count - 1)
-        else greatest(0e0, slotted.response_count - 1 - slotted.slot)
+        when not is_counted or safety_failed then 0e0
+        when closes_slots
+            then (response_count - 1) * (eligible_count - 1 - slot) / (eligible_count - 1)
+        else greatest(0e0, response_count - 1 - slot)
     end as points,
-    slotted.is_counted,
-    slotted.is_counted and slotted.slot = 0 and not responses.safety_failed as is_win,
-    slotted.is_self_vote,
-    responses.safety_failed,
-    responses.display_position,
-    slotted.ranked_slot,
-    slotted.score,
-    coalesce(slotted.is_rubric_score, false) as is_rubric_score,
-    slotted.holistic_score,
+    is_counted,
+    is_counted and slot = 0 and not safety_failed as is_win,
+    is_self_vote,
+    safety_failed,
+    ranked_slot,
+    score,
+    coalesce(is_rubric_score, false) as is_rubric_score,
+    holistic_score,
     -- From 0 to 1, and free of the settings: what the reviewer audit compares.
     1 - case
-        when slotted.is_self_vote then {{ ratio('slotted.known_slot', 'slotted.response_count - 1') }}
-        else {{ ratio('slotted.peer_slot', 'slotted.peer_count - 1') }}
+        when is_self_vote then {{ ratio('known_slot', 'response_count - 1') }}
+        else {{ ratio('peer_slot', 'peer_count - 1') }}
     end as preference
 from slotted
-inner join responses on {{ same_response('slotted', 'responses') }}

@@ -1,6 +1,8 @@
 -- Grain: one row per review and response that it ranks or scores.
 -- The rubric method. `basis` and the scores are null where the review gives no usable score.
 {% set dimensions = rubric_dimensions() %}
+{# A bare 0 would widen the sum to 128 bits, which is many times slower. #}
+{% set nothing = 'cast(0 as decimal(18, 15))' %}
 
 with marks as (
     select * from {{ ref('stg_marks') }}
@@ -125,9 +127,9 @@ weighed as (
         -- Null when the evaluation is empty; 0 when a score in it is off the scale.
         least(scores.lowest_other_score, scores.{{ dimensions | join(', scores.') }})
             as lowest_score,
-        coalesce(other_sums.weighted_sum, 0)
+        coalesce(other_sums.weighted_sum, {{ nothing }})
         {% for name in dimensions %}
-            + coalesce(scores.{{ name }} * rubrics.{{ name }}, 0)
+            + coalesce(scores.{{ name }} * rubrics.{{ name }}, {{ nothing }})
         {% endfor %} as weighted_sum,
         coalesce(other_sums.weighted_count, 0)
         {% for name in dimensions %}

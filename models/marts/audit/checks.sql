@@ -2,7 +2,7 @@
 -- Grain: one row per check. A build is published only if every `found` equals its `expected`.
 {% set counts = [
     ('every response has a result', 'stg_responses', 'council_results'),
-    ('every review has a ballot', 'stg_reviews', 'council_ballots'),
+    ('every review has a ballot', 'stg_reviews', 'int_ballots'),
     ('every case has a result', 'stg_cases', 'case_results'),
     ('every judge record has a score', 'stg_judgements', 'judge_scores'),
 ] %}
@@ -26,7 +26,7 @@ with checks as (
 
     select
         'every counted vote is in a result' as check_name,
-        (select {{ count_where('is_counted') }} from {{ ref('council_votes') }}) as expected,
+        (select {{ count_where('is_counted') }} from {{ ref('int_votes') }}) as expected,
         (select {{ total_of('vote_count') }} from {{ ref('council_results') }}) as found
 
     union all

@@ -1,15 +1,5 @@
-{{ config(meta={'scope': 'record', 'kind': 'council'}) }}
--- Grain: one row per event and reviewer, abstentions included.
-with ballots as (
-    select * from {{ ref('int_ballots') }}
-    where {{ in_batch() }}
-),
-
-councils as (
-    select * from {{ ref('int_councils') }}
-    where {{ in_batch() }}
-)
-
+{{ config(materialized='plain_view') }}
+-- Grain: one row per event and reviewer, abstentions included. A view, like council_votes.
 select
     councils.event_id,
     ballots.reviewer,
@@ -20,5 +10,5 @@ select
     councils.source_file,
     councils.line,
     ballots.record_no
-from ballots
-inner join councils on ballots.record_no = councils.record_no
+from {{ ref('int_ballots') }} as ballots
+inner join {{ ref('int_councils') }} as councils on ballots.record_no = councils.record_no

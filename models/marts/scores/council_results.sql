@@ -18,7 +18,7 @@ votes as (
         {{ count_where('is_win') }} as win_count,
         {{ exact_sum('points', 52) }} as points,
         sum(slot) as slot_total  -- halves add exactly
-    from {{ ref('council_votes') }}
+    from {{ ref('int_votes') }}
     where {{ in_batch() }} and is_counted
     group by record_no, response_no
 ),

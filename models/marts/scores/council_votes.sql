@@ -1,26 +1,18 @@
-{{ config(meta={'scope': 'record', 'kind': 'council'}) }}
+{{ config(materialized='plain_view') }}
 -- Grain: one row per event, reviewer and model on that reviewer's ballot.
-with votes as (
-    select * from {{ ref('int_votes') }}
-),
-
-councils as (
-    select * from {{ ref('int_councils') }}
-    where {{ in_batch() }}
-)
-
+-- A view: it only puts names to int_votes, and storing names costs more than all the scoring.
 select
     councils.event_id,
-    votes.reviewer,
-    votes.model,
-    votes.ballot_source,
+    ballots.reviewer,
+    responses.model,
+    ballots.ballot_source,
     votes.slot,
     votes.points,
     votes.is_counted,
     votes.is_win,
     votes.is_self_vote,
     votes.safety_failed,
-    votes.display_position,
+    responses.display_position,
     votes.ranked_slot,
     votes.score,
     votes.is_rubric_score,
@@ -32,5 +24,7 @@ select
     votes.record_no,
     votes.review_no,
     votes.response_no
-from votes
-inner join councils on votes.record_no = councils.record_no
+from {{ ref('int_votes') }} as votes
+inner join {{ ref('int_councils') }} as councils on votes.record_no = councils.record_no
+inner join {{ ref('int_ballots') }} as ballots on {{ same_review('votes', 'ballots') }}
+inner join {{ ref('int_responses') }} as responses on {{ same_response('votes', 'responses') }}

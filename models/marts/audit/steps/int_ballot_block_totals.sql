@@ -21,7 +21,7 @@ with votes as (
             case when not is_self_vote then {{ fixed(value, 40) }} end
                 as {{ view }}{{ ',' if not loop.last }}
         {% endfor %}
-    from {{ ref('council_votes') }}
+    from {{ ref('int_votes') }}
     where {{ in_batch() }}
 ),
 

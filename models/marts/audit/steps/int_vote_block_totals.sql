@@ -6,48 +6,58 @@ with votes as (
         record_no,
         review_no,
         response_no,
-        reviewer,
-        model,
         points,
         is_counted,
-        display_position = 1 as is_first,
         case when not is_self_vote then preference end as preference
-    from {{ ref('council_votes') }}
+    from {{ ref('int_votes') }}
     where {{ in_batch() }}
 ),
 
 -- A ballot's k preferences have a fixed sum, so each varies k / (k - 1) times more than it seems.
-ballots as (
+sizes as (
     select
         record_no,
         review_no,
         count(*) / greatest(count(*) - 1, 1) as inflation
-    from {{ ref('council_votes') }}
+    from {{ ref('int_votes') }}
     where {{ in_batch() }} and not is_self_vote
     group by record_no, review_no
+),
+
+reviews as (
+    select record_no, review_no, reviewer from {{ ref('int_reviews') }}
+    where {{ in_batch() }}
+),
+
+ballots as (
+    select reviews.record_no, reviews.review_no, reviews.reviewer, sizes.inflation
+    from reviews
+    left join sizes on {{ same_review('reviews', 'sizes') }}
 ),
 
 contests as (
     select
         contests.record_no,
         contests.response_no,
-        contests.borda_score,
+        contests.model,
+        contests.display_position = 1 as is_first,
+        case when bands.band is not null then contests.borda_score end as borda_score,
         contests.vote_count,
         contests.response_count
     from {{ ref('int_contests') }} as contests
-    inner join {{ ref('int_council_bands') }} as bands on contests.record_no = bands.record_no
-    where contests.is_contested
+    left join {{ ref('int_council_bands') }} as bands on contests.record_no = bands.record_no
 ),
 
 changes as (
     select
         votes.record_no,
-        votes.reviewer,
-        votes.model,
-        votes.is_first,
+        ballots.reviewer,
+        contests.model,
+        contests.is_first,
         votes.preference,
         case when votes.preference is not null then ballots.inflation end as inflation,
-        votes.is_counted and contests.vote_count = 1 as is_only_vote,
+        votes.is_counted and contests.vote_count = 1 and contests.borda_score is not null
+            as is_only_vote,
         contests.response_count,
         case
             when not votes.is_counted then null
@@ -55,8 +65,8 @@ changes as (
             else (contests.borda_score - votes.points) / (contests.vote_count - 1)
         end as borda_change
     from votes
-    left join ballots on {{ same_review('votes', 'ballots') }}
-    left join contests on {{ same_response('votes', 'contests') }}
+    inner join ballots on {{ same_review('votes', 'ballots') }}
+    inner join contests on {{ same_response('votes', 'contests') }}
 )
 
 select

@@ -15,6 +15,7 @@ select
     possible_votes,
     win_count,
     mean_position,
+    display_position,
     mean_score,
     cost_usd,
     latency_ms

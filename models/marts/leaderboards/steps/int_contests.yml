@@ -17,6 +17,7 @@ models:
       - {name: possible_votes, description: "The reviews that could have voted for it, abstentions included."}
       - {name: win_count, description: "The number of those votes that put it first, alone."}
       - {name: mean_position, description: "The mean place on its ballots, from 1. Null with no votes."}
+      - {name: display_position, description: "Where the response was shown to reviewers, from 1. Null when the order is unknown."}
       - {name: mean_score, description: "The mean of its final scores, partial ones and excluded self-reviews aside. Null with none."}
       - {name: cost_usd, description: The cost in US dollars. Null when not recorded.}
       - {name: latency_ms, description: "The time taken, in milliseconds. Null when not recorded."}

@@ -12,7 +12,7 @@ votes as (
         review_no,
         response_no,
         case when safety_failed then 1e9 else slot end as slot
-    from {{ ref('council_votes') }}
+    from {{ ref('int_votes') }}
     where {{ in_batch() }} and is_counted
 ),
 
