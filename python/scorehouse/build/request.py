@@ -18,7 +18,7 @@ from scorehouse.settings import Settings, load_settings
 
 DUCKDB, SPARK = "duckdb", "spark"
 # Settings that say when, where or how to work, and so change no score.
-_OPERATIONAL_PREFIXES = ("as_of", "memory_limit", "date_order", "spark_")
+OPERATIONAL_PREFIXES = ("as_of", "memory_limit", "date_order", "spark_")
 
 
 class BuildRequest(msgspec.Struct, kw_only=True):
@@ -60,6 +60,6 @@ class Rules:
         scoring: dict[str, Any] = {
             name: value
             for name, value in self.settings.as_json().items()
-            if not name.startswith(_OPERATIONAL_PREFIXES)
+            if not name.startswith(OPERATIONAL_PREFIXES)
         }
         return fingerprint([self.policy.as_json(), scoring])

@@ -15,7 +15,7 @@ from scorehouse.scoring.grouping import grouped
 from scorehouse.scoring.ranks import shared_ranks
 from scorehouse.scoring.rubric import two_places, weighted_sum
 
-_TIE_BREAK_DIMENSIONS = (
+TIE_BREAK_DIMENSIONS = (
     "correctness",
     "safety",
     "completeness",
@@ -91,7 +91,7 @@ def _contest(judgement: Judgement) -> tuple[str, str]:
 
 def _standing(score: JudgeScore, judgement: Judgement) -> tuple[Decimal | int, ...]:
     counts = Counter(item.kind for item in score.adjustments if item.is_counted)
-    dimensions = (-judgement.scores[dimension] for dimension in _TIE_BREAK_DIMENSIONS)
+    dimensions = (-judgement.scores[dimension] for dimension in TIE_BREAK_DIMENSIONS)
     return (-score.final_score, *dimensions, counts[RED_FLAG], -counts[BONUS])
 
 
