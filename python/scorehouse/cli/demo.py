@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+import os
+import shlex
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -21,9 +26,10 @@ def demo(
     ] = None,
     settings: SetOption = None,
 ) -> None:
-    """Build a warehouse of simulated telemetry, and show its leaderboards."""
+    """Build a warehouse of simulated telemetry, show its leaderboards and write its report."""
     from scorehouse.cli.progress import shown_progress
     from scorehouse.demo import DEFAULT_HOME, run_demo
+    from scorehouse.report import write_report
 
     warehouse = Home.locate(home, DEFAULT_HOME)
     with shown_progress() as progress:
@@ -33,3 +39,34 @@ def demo(
         for board in BOARDS:
             print(f"\n== {board}, last 30 days (simulated) ==\n")
             show_leaderboard(marts, board, DEFAULT_WINDOW, ALL, Format.TABLE)
+    print("\n== Next ==\n")
+    say(f"Open the report: {write_report(warehouse, warehouse.report)}")
+    for purpose, arguments in _suggestions().items():
+        print(f"\n{purpose}:")
+        say("  " + _for_shell([*_program(), *arguments, "--home", str(warehouse.root)]))
+
+
+def _suggestions() -> dict[str, list[str]]:
+    from scorehouse.simulation import DEMO_BASELINE_RUN, DEMO_EVENT_ID, DEMO_REGRESSED_RUN
+
+    runs = ["--baseline", DEMO_BASELINE_RUN, "--candidate", DEMO_REGRESSED_RUN]
+    return {
+        "See a well-written hallucination meet the accuracy ceiling": ["explain", DEMO_EVENT_ID],
+        "See why the two leaders are tied": ["compare", "sim/alder", "sim/birch"],
+        "Catch a run that regressed (it exits 1, as it would in CI)": ["gate", *runs],
+    }
+
+
+def _program() -> list[str]:
+    """Return how the user's shell can start this same scorehouse."""
+    running = Path(sys.argv[0]).absolute()
+    if running.stem != "scorehouse":
+        return [sys.executable, "-m", "scorehouse"]
+    found = shutil.which("scorehouse")
+    # `uv run` puts it on the PATH of this one process, not of the shell.
+    is_on_path = found and Path(found).resolve() == running.resolve() and "UV" not in os.environ
+    return ["scorehouse" if is_on_path else str(running)]
+
+
+def _for_shell(words: list[str]) -> str:
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

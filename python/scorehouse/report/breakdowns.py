@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from scorehouse.analysis.leaderboard import ALL
 from scorehouse.report.parts import (
-    MOST_CHARTED,
     MOST_COLUMNS,
     MOST_DETAILED,
     MOST_EXAMPLES,
@@ -18,6 +17,7 @@ from scorehouse.report.parts import (
     counted,
     figure,
     left_out,
+    rounded,
     shown,
 )
 from scorehouse.report.slices import Slice
@@ -32,12 +32,13 @@ def dimensions(view: Slice) -> Panel | None:
     scored = {model for model, name in means if name in names}
     if not scored:
         return None
-    models = [row["model"] for row in view.rows if row["model"] in scored][:MOST_DETAILED]
-    charted = view.leaders(MOST_CHARTED)
+    models = view.ranked(scored)[:MOST_DETAILED]
+    legend = view.legend(models)
     series = [
-        {"name": shown(model), "x": [means.get((model, name)) for name in names]}
-        for model in charted
+        {"name": shown(model), "marker": n, "x": [rounded(means.get((model, d))) for d in names]}
+        for model, n in legend.items()
     ]
+    chart = {"kind": "dots", "labels": list(map(shown, names)), "series": series}
     mart = "marts.dimension_means"
     return Panel(
         "dimensions",
@@ -45,12 +46,10 @@ def dimensions(view: Slice) -> Panel | None:
         "The mean score that reviewers gave on each dimension, before any ceiling.",
         Table(
             ["Model", *names],
-            [[model, *(figure(means.get((model, n)), ".2f") for n in names)] for model in models],
+            [[model, *(figure(means.get((model, n))) for n in names)] for model in models],
         ),
-        chart={"kind": "dots", "labels": list(map(shown, names)), "series": series}
-        if scored.intersection(charted)
-        else None,
-        legend=[model if model in scored else "" for model in charted],
+        chart=chart,
+        legend=legend,
         notes=left_out(len(models), len(scored), "models, best first", mart)
         + left_out(len(names), len(every_name), "dimensions, the most used", mart),
     )

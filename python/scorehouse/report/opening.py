@@ -60,7 +60,7 @@ def headline(boards: list[Slice]) -> str:
     names = f"the {in_words(established)} leaderboard{'s' * (len(established) > 1)}"
     if len(firsts) > 1:
         leads = f"A lead is established on {names}." if established else "No lead is established."
-        return f"No one model is alone in first place on every leaderboard. {leads}"
+        return f"No single model tops every leaderboard. {leads}"
     [leader] = firsts
     if all(len(view.rows) == 1 for view in boards):
         return f"{leader} is the only model, so there is nothing to compare it with."

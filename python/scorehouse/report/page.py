@@ -28,7 +28,7 @@ from scorehouse.report.opening import moment, read_opening
 from scorehouse.report.parts import Panel, Row, counted, figure, interval, shown
 from scorehouse.report.policy import policy_panels
 from scorehouse.report.reviewers import read_audit
-from scorehouse.report.slices import Section, Slice, read_sections
+from scorehouse.report.slices import Section, Slice, Window, read_sections
 from scorehouse.report.standings import caveat, standings
 from scorehouse.store.marts import Marts, open_marts
 
@@ -36,9 +36,9 @@ _ASSETS = Path(__file__).with_name("assets")
 _SHARED_PANELS = (panels.trend, panels.head_to_head, panels.cost)
 _OWN_PANELS: dict[str, tuple[Callable[[Slice], Panel | None], ...]] = {
     "council": (),
-    "rubric": (breakdowns.ceilings, breakdowns.dimensions),
+    "rubric": (breakdowns.dimensions, breakdowns.ceilings),
     "suites": (breakdowns.failures,),
-    "judge": (breakdowns.grades, breakdowns.anomalies),
+    "judge": (breakdowns.anomalies, breakdowns.grades),
 }
 
 
@@ -111,12 +111,14 @@ def _views(templates: jinja2.Environment, section: Section) -> Row:
     """Return a board's distinct views, and which one each category has in each window."""
     numbers: dict[str, int] = {}
 
-    def number_of(view: Slice) -> int:
+    def number_of(category: str, window: Window) -> int:
+        opening = section.opening
+        view = replace(opening, category=category, window=window, usual_markers=opening.markers)
         return numbers.setdefault(_view(templates, view), len(numbers))
 
     chosen = [
-        [number_of(replace(section.opening, category=c, window=w)) for w in section.windows]
-        for c in section.categories
+        [number_of(category, window) for window in section.windows]
+        for category in section.categories
     ]
     return {"chosen": chosen, "html": list(numbers)}
 

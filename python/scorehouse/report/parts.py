@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,7 +18,7 @@ MOST_CHARTED = 6  # models with a marker of their own; report.css has a colour f
 MOST_COLUMNS = 8  # dimensions, or classes of failure
 MOST_DAYS = 90  # of a trend
 MOST_EXAMPLES = 8  # anomalies, or reasons for a problem
-MOST_LISTED = 40  # reviewers, or rows of a policy table
+MOST_LISTED = 30  # reviewers, or rows of a policy table
 _LONGEST_TEXT = 1000
 
 MISSING = "\N{EN DASH}"
@@ -52,8 +52,8 @@ class Panel:
     reading: str
     table: Table
     chart: Row | None = None
-    legend: Sequence[str] = ()
-    notes: Sequence[str] = field(default_factory=list)
+    legend: Mapping[str, int] = field(default_factory=dict)  # each model's marker
+    notes: Sequence[str] = ()
     folded_as: str = ""  # the label of a table that starts folded away
 
 
@@ -62,11 +62,16 @@ def shown(text: str) -> str:
     return printable(text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…")
 
 
-def figure(value: Any, pattern: str) -> str:
+def figure(value: Any, pattern: str = ".3f") -> str:
     return MISSING if value is None else format(value, pattern)
 
 
-def interval(low: float | None, high: float | None, pattern: str) -> str:
+def rounded(value: float | None) -> float | None:
+    """Return a figure for a chart, with the places that the tables show."""
+    return None if value is None else round(value, 3)
+
+
+def interval(low: float | None, high: float | None, pattern: str = ".3f") -> str:
     return "" if low is None else f"{figure(low, pattern)} to {figure(high, pattern)}"
 
 

@@ -42,10 +42,11 @@ class ReviewerAudit:
 
 
 def read_audit(marts: Marts, settings: Row) -> ReviewerAudit | None:
-    # Those that favour themselves come first, so that no cap hides them.
+    # Those that favour themselves come first, so that no cap hides them; then any that could.
     rows = marts.dicts(
         "select *, count(*) over () as total from marts.reviewer_audit "
-        "order by coalesce(self_preference_ci_low > 0, false) desc, review_count desc, reviewer "
+        "order by coalesce(self_preference_ci_low > 0, false) desc, "
+        "self_preference is null, review_count desc, reviewer "
         f"limit {MOST_LISTED}"
     )
     if not rows:
@@ -68,7 +69,12 @@ def read_audit(marts: Marts, settings: Row) -> ReviewerAudit | None:
         _influence(marts) if rows[0]["total"] > 1 else "",
         Table(["Reviewer", "Reviews", *(title for title, _, _ in columns.values())], cells),
         {title: meaning for title, _, meaning in columns.values()},
-        left_out(len(rows), rows[0]["total"], "reviewers, the busiest", "marts.reviewer_audit"),
+        left_out(
+            len(rows),
+            rows[0]["total"],
+            "reviewers: those that also compete, then the busiest",
+            "marts.reviewer_audit",
+        ),
     )
 
 
@@ -90,9 +96,7 @@ def _self_preference(marts: Marts, settings: Row) -> str:
     )
     if not found:
         return ""
-    finding = (
-        f"{in_words(found)} {'favours its' if len(found) == 1 else 'favour their'} own answers."
-    )
+    verb = "appears to favour its" if len(found) == 1 else "appear to favour their"
     if not settings["exclude_self_votes"]:
         advice = "Self-votes count here; set exclude_self_votes=true and self_vote_slots=close."
     elif settings["self_vote_slots"] == "close":
@@ -102,7 +106,7 @@ def _self_preference(marts: Marts, settings: Row) -> str:
             "Self-votes earn nothing, but they still push rivals down the ballot. "
             "The setting self_vote_slots=close ends that."
         )
-    return f"{finding} {advice}"
+    return f"{in_words(found)} {verb} own answers. {advice}"
 
 
 def _influence(marts: Marts) -> str:

@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
 from scorehouse.analysis.leaderboard import ALL, BOARDS, DEFAULT_WINDOW, leaderboard_query, verdict
-from scorehouse.report.parts import MOST_CATEGORIES, MOST_CATEGORY_ROWS, MOST_MODELS, Row, left_out
+from scorehouse.report.parts import (
+    MOST_CATEGORIES,
+    MOST_CATEGORY_ROWS,
+    MOST_CHARTED,
+    MOST_MODELS,
+    Row,
+    left_out,
+)
 from scorehouse.store.connection import literal
 from scorehouse.store.marts import Marts
 
@@ -21,7 +29,6 @@ class Wording(NamedTuple):
     category: str
     categories: str
     scale: tuple[int, int]
-    pattern: str = ".3f"
 
 
 WORDING = {
@@ -35,7 +42,7 @@ WORDING = {
         "Rubric",
         "Reviewers score each answer from 1 to 10 on weighted dimensions. Low accuracy caps the "
         "score, however well the answer reads.",
-        *("Mean score", "Events", "Category", "categories", (1, 10), ".2f"),
+        *("Mean score", "Events", "Category", "categories", (1, 10)),
     ),
     "suites": Wording(
         "Suites",
@@ -46,7 +53,7 @@ WORDING = {
     "judge": Wording(
         "Judge",
         "A judge grades each output from 1 to 10, less its red flags and plus its bonuses.",
-        *("Mean score", "Evaluations", "Skill", "skills", (1, 10), ".2f"),
+        *("Mean score", "Evaluations", "Skill", "skills", (1, 10)),
     ),
 }
 
@@ -66,6 +73,7 @@ class Slice:
     window: Window
     category: str
     as_of: datetime
+    usual_markers: dict[str, int]
 
     @property
     def wording(self) -> Wording:
@@ -91,6 +99,21 @@ class Slice:
 
     def leaders(self, most: int) -> list[str]:
         return [row["model"] for row in self.rows[:most]]
+
+    def legend(self, models: list[str]) -> dict[str, int]:
+        """Give the first few models a marker each. One keeps its usual marker, chart to chart."""
+        charted = models[:MOST_CHARTED]
+        kept = {model: n for model, n in self.usual_markers.items() if model in charted}
+        free = (n for n in range(MOST_CHARTED) if n not in kept.values())
+        return {model: kept[model] if model in kept else next(free) for model in charted}
+
+    @property
+    def markers(self) -> dict[str, int]:
+        return self.legend(self.leaders(MOST_CHARTED))
+
+    def ranked(self, models: Container[str]) -> list[str]:
+        """Return those of the models that are on this leaderboard, best first."""
+        return [row["model"] for row in self.rows if row["model"] in models]
 
     def here(self, category_column: str = "") -> str:
         """Return the condition that keeps a mart's rows of this window and category."""
@@ -119,7 +142,7 @@ class Section:
 def read_sections(marts: Marts, as_of: datetime) -> list[Section]:
     """Return each board that has any row. It opens on 30d, else its shortest window with data."""
     windows = _windows(marts)
-    sections = []
+    sections: list[Section] = []
     for board in BOARDS:
         here = f"from marts.leaderboards where board = {literal(board)}"
         names = marts.column(f"select distinct time_window {here}")
@@ -132,7 +155,8 @@ def read_sections(marts: Marts, as_of: datetime) -> list[Section]:
             kept = _within_budget([(category, size) for category, size in sizes])
             what = f"{WORDING[board].categories}, those with the most data"
             notes = left_out(len(kept), len(sizes), what, f"marts.{BOARDS[board].mart}")
-            opening = Slice(marts, board, first, ALL, as_of)
+            markers = sections[0].opening.markers if sections else {}
+            opening = Slice(marts, board, first, ALL, as_of, markers)
             sections.append(Section(opening, windows, [ALL, *sorted(kept)], notes))
     return sections
 

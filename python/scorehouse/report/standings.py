@@ -11,6 +11,11 @@ from scorehouse.report.slices import Slice
 
 _TICK_STEPS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.25, 0.5, 1, 2, 3)
 _MOST_STEPS = 5
+_FURTHER_NOTES = {
+    "council": "The rating (Bradley-Terry) allows for the strength of each model's rivals. It "
+    "compares models only within one group, and an unbeaten or winless model has none.",
+    "rubric": "The calibrated score allows for harsh and lenient reviewers.",
+}
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,7 @@ class Standings:
     further_header: str
     further: list[Cell]
     notes: list[str]
+    caution: str
 
 
 def standings(view: Slice) -> Standings:
@@ -54,31 +60,47 @@ def standings(view: Slice) -> Standings:
     axis = Axis.around([end for end in ends if end is not None], view.wording.scale)
     reasons = {row["interval_note"] for row in rows if row["ci_low"] is None}
     notes = [f"No interval: {reason}." for reason in sorted(filter(None, reasons))]
-    if not all(row.get("is_complete", True) for row in rows):
-        notes.append(
-            "A model marked incomplete did not run every suite. It ranks after those that did, "
-            "and its pass rate is over different tests: choose a suite to compare like with like."
-        )
+    notes += [_FURTHER_NOTES[view.board]] if view.board in _FURTHER_NOTES else []
     notes += view.only_leaders(MOST_MODELS, BOARDS[view.board].mart)
-    return Standings(rows, axis, *_further_column(view, rows), notes)
+    return Standings(rows, axis, *_further_column(view, rows), notes, caution(view))
+
+
+def caution(view: Slice) -> str:
+    """Say so when the order sets side by side scores that measure different things."""
+    if not all(row.get("is_complete", True) for row in view.rows):
+        return (
+            "Models marked incomplete did not run every suite. They rank after those that did, "
+            "on different tests: choose a suite to compare like with like."
+        )
+    if view.board == "council" and view.marts.column(
+        "select 1 from marts.model_comparisons "
+        f"where board = 'council' and {view.here()} and difference is null limit 1"
+    ):
+        return (
+            "Some of these models never met, even through others, so the order between them "
+            "says nothing about which is better."
+        )
+    return ""
 
 
 def _further_column(view: Slice, rows: list[Row]) -> tuple[str, list[Cell]]:
     if view.board == "council":
         ratings = {row["model"]: row for row in view.read("council_ratings")}
-        return "Rating", [_rating(ratings[row["model"]]) for row in rows]
+        is_split = len({row["component"] for row in ratings.values() if row["is_estimable"]}) > 1
+        return "Rating", [_rating(ratings[row["model"]], is_split) for row in rows]
     if view.board == "rubric":
-        return "Calibrated", [Cell(figure(row["calibrated_score"], ".2f")) for row in rows]
+        return "Calibrated", [Cell(figure(row["calibrated_score"])) for row in rows]
     if view.board == "suites":
         return "Errors", [Cell(f"{row['error_count']:,}") for row in rows]
     return "Grade", [Cell(row["grade"], row["grade_label"]) for row in rows]
 
 
-def _rating(row: Row) -> Cell:
+def _rating(row: Row, is_split: bool) -> Cell:
     if row["rating"] is None:
         return Cell("none", hint=row["note"] or "")
     detail = interval(row["ci_low"], row["ci_high"], ".0f")
-    return Cell(f"{row['rating']:.0f}", detail, hint=row["note"] or "")
+    group = f" (group {row['component']})" if is_split else ""
+    return Cell(f"{row['rating']:.0f}{group}", detail, hint=row["note"] or "")
 
 
 def caveat(row: Row) -> str:

@@ -19,7 +19,6 @@ function shortened(text, longest) {
 }
 
 const hover = (name, detail) => `${plain(shortened(name, 48))}<br>${plain(detail)}`;
-const fixed = (value, format) => value?.toFixed(Number(format.match(/\d/)[0]));
 
 function marker(place, size) {
   if (place === null) return { symbol: "circle-open", color: themed("muted"), size };
@@ -47,23 +46,23 @@ function countBars({ labels, counts }) {
 }
 
 const countAxis = ({ counts, title }) => ({
-  title: { text: title },
+  title,
   range: [0, 1.15 * Math.max(...counts)],
   ...(Math.max(...counts) < 6 && { dtick: 1 }),
 });
 
 const FIGURES = {
-  lines({ x, series, format }) {
+  lines({ x, series }) {
     const days = (Date.parse(x.at(-1)) - Date.parse(x[0])) / DAY_MS;
     return {
-      traces: series.map(({ name, y }, place) => ({
+      traces: series.map(({ name, y, marker: place }) => ({
         x,
         y,
         mode: "lines+markers",
         connectgaps: true,
-        marker: marker(place, x.length > 40 ? 5 : 7),
+        marker: marker(place, x.length > 40 ? 5 : 8),
         line: { width: 1.5, dash: DASHES[place], color: themed(`marker-${place}`) },
-        hovertext: y.map((score, day) => hover(name, `${x[day]}: ${fixed(score, format)}`)),
+        hovertext: y.map((score, day) => hover(name, `${x[day]}: ${score?.toFixed(3)}`)),
       })),
       xaxis: {
         type: "date",
@@ -74,9 +73,9 @@ const FIGURES = {
     };
   },
 
-  costs({ points, format }) {
+  costs({ points }) {
     const costs = points.map((point) => point.x);
-    const isSpread = Math.min(...costs) > 0 && Math.max(...costs) > 30 * Math.min(...costs);
+    const isSpread = Math.min(...costs) > 0 && Math.max(...costs) > 100 * Math.min(...costs);
     return {
       traces: points.map(({ name, x, cost, score, ci_low, ci_high, marker: place }) => ({
         x: [x],
@@ -92,26 +91,26 @@ const FIGURES = {
           thickness: 1.5,
           width: 0,
         },
-        hovertext: hover(name, `${fixed(score, format)} at ${cost}`),
+        hovertext: hover(name, `${score?.toFixed(3)} at ${cost}`),
       })),
       xaxis: {
-        title: { text: isSpread ? "Mean cost (log scale)" : "Mean cost" },
+        title: isSpread ? "Mean cost (log scale)" : "Mean cost",
         tickprefix: "$",
         exponentformat: "none",
         ...(isSpread ? { type: "log", dtick: 1 } : { rangemode: "tozero", nticks: 5 }),
       },
-      yaxis: { title: { text: "Score" } },
+      yaxis: { title: "Score" },
     };
   },
 
   dots: ({ labels, series }) => ({
-    traces: series.map(({ name, x }, place) => ({
+    traces: series.map(({ name, x, marker: place }, order) => ({
       x,
       // Staggered, so that equal scores do not hide one another.
-      y: labels.map((_, row) => row + 0.1 * (place - (series.length - 1) / 2)),
+      y: labels.map((_, row) => row + 0.1 * (order - (series.length - 1) / 2)),
       mode: "markers",
       marker: marker(place, 9),
-      hovertext: x.map((score, row) => hover(name, `${labels[row]}: ${fixed(score, ".2f")}`)),
+      hovertext: x.map((score, row) => hover(name, `${labels[row]}: ${score?.toFixed(3)}`)),
     })),
     yaxis: { ...downwards(labels), showgrid: true },
     height: 50 + 42 * labels.length,
@@ -136,13 +135,14 @@ function drawChart(element) {
   const chart = JSON.parse(element.dataset.chart);
   const { traces, xaxis, yaxis, height = 260 } = FIGURES[chart.kind](chart);
   const axis = { gridcolor: themed("line"), zeroline: false, automargin: true, fixedrange: true };
+  const titled = (own) => ({ text: own?.title ?? "", font: { size: 12 }, standoff: 8 });
   element.style.height = `${height}px`;
   return Plotly.react(
     element,
     traces.map((trace) => ({ ...trace, hoverinfo: "text" })),
     {
-      xaxis: { ...axis, ...xaxis },
-      yaxis: { ...axis, ticklabelstandoff: 6, ...yaxis },
+      xaxis: { ...axis, ...xaxis, title: titled(xaxis) },
+      yaxis: { ...axis, ticklabelstandoff: 6, ...yaxis, title: titled(yaxis) },
       margin: { l: 8, r: 16, t: 8, b: 8 },
       font: { family: getComputedStyle(element).fontFamily, size: 12, color: themed("muted") },
       hoverlabel: { bgcolor: themed("card"), bordercolor: themed("muted"), font: { color: themed("ink") } },
