@@ -26,7 +26,7 @@ sources:
     description: >
       The seeds with the warehouse's overrides, and the settings, checked and compiled once at the
       start of each build. Any model may read them, as it would a seed.
-    database: scorehouse
+    database: "{{ 'scorehouse' if target.type == 'duckdb' else 'policy' }}"
     schema: policy
     tables:
       - {name: settings, description: "One row: the build's id, its settings and parameters."}

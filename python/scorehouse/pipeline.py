@@ -43,6 +43,8 @@ class Inputs:
                 raise InputError(f"{path}: no such file or folder")
         if self.options.date_order not in (None, "dmy", "mdy"):
             raise UsageError(f"the date order is dmy or mdy, not {self.options.date_order!r}")
+        if self.options.decimal_mark not in (None, ".", ","):
+            raise UsageError(f"the decimal mark is . or , not {self.options.decimal_mark!r}")
         if self.options.map_file and not self.options.map_file.is_file():
             raise UsageError(f"{self.options.map_file}: no such map file")
 
@@ -63,8 +65,7 @@ def load(request: BuildRequest, inputs: Inputs, progress: Progress) -> LoadRepor
 def refresh(request: BuildRequest, inputs: Inputs, strict: bool, progress: Progress) -> Refresh:
     """Land files and the inbox, build, check and publish. On any failure the old marts stand."""
     home = Home(Path(request.home))
-    if request.engine not in (DUCKDB, SPARK):
-        raise UsageError(f"the engine is {DUCKDB} or {SPARK}, not {request.engine!r}")
+    check_engine(request)
     inputs.check()
     check_raw(home)
     with exclusive(home), _recording_failure(home, request.engine):
@@ -78,6 +79,16 @@ def refresh(request: BuildRequest, inputs: Inputs, strict: bool, progress: Progr
                     "--strict published nothing; the others are landed"
                 )
             return Refresh(*dbt.build(progress.step), landed)
+
+
+def check_engine(request: BuildRequest) -> None:
+    """Refuse an engine that cannot run here, before anything is written."""
+    if request.engine == SPARK:
+        from scorehouse.spark.requirements import require_spark
+
+        require_spark()
+    elif request.engine != DUCKDB:
+        raise UsageError(f"the engine is {DUCKDB} or {SPARK}, not {request.engine!r}")
 
 
 def rebuild(request: BuildRequest, progress: Progress) -> int:

@@ -20,11 +20,9 @@ from scorehouse.home import Home
 from scorehouse.store.connection import OFFLINE, Connection, tune_for_writing
 from scorehouse.store.lock import exclusive
 from scorehouse.terminal import printable
+from scorehouse.udfs.build import BUILD_UDFS
 from scorehouse.udfs.registry import register
-from scorehouse.udfs.scoring import SAFETY_UDF
-from scorehouse.udfs.statistics import STATISTICS_UDFS
 
-BUILD_UDFS = (SAFETY_UDF, *STATISTICS_UDFS)
 Reply = dict[str, Any]
 
 

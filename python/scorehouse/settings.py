@@ -40,6 +40,8 @@ class Settings:
     memory_limit: str | None = None  # None is half the machine's memory
     date_order: str | None = None
     spark_master: str = "local[*]"
+    spark_location: str | None = None  # None is under the home's build folder
+    spark_record_marts: str = "duckdb"
 
     def as_json(self) -> dict[str, str | bool | None]:
         """Return the settings as JSON values that `load_settings` reads back."""
@@ -85,7 +87,7 @@ def _parse(origin: str, name: str, value: object) -> Any:
         near = difflib.get_close_matches(str(name), _PARSERS, n=1)
         hint = f"did you mean {near[0]}?" if near else f"the settings are {', '.join(_PARSERS)}"
         raise PolicyError(f"{origin}: unknown setting {name!r}; {hint}")
-    if value is None and name in ("as_of", "memory_limit", "date_order"):
+    if value is None and name in ("as_of", "memory_limit", "date_order", "spark_location"):
         return None
     try:
         return _PARSERS[name](value)
@@ -131,6 +133,20 @@ def _memory(value: object) -> str:
     return text
 
 
+def _master(value: object) -> str:
+    text = str(value).strip()
+    if not re.fullmatch(r"local(\[.+\])?|local-cluster\[.+\]|yarn|(spark|k8s)://\S+", text):
+        raise ValueError(f"must be a master such as local[*] or spark://host:7077, got {value!r}")
+    return text
+
+
+def _folder(value: object) -> str:
+    text = str(value).strip()
+    if not text or "\0" in text or re.match(r"\w\w+:/", text):
+        raise ValueError(f"must be the path of a local or mounted folder, got {value!r}")
+    return os.path.realpath(os.path.expanduser(text))  # noqa: PTH111 (Path's raises on ~nobody)
+
+
 _PARSERS: dict[str, Callable[[object], Any]] = {
     "as_of": _time,
     "exclude_self_votes": _boolean,
@@ -142,5 +158,7 @@ _PARSERS: dict[str, Callable[[object], Any]] = {
     "hybrid_alpha": _number(1, 6),
     "memory_limit": _memory,
     "date_order": _choice("dmy", "mdy"),
-    "spark_master": str,
+    "spark_master": _master,
+    "spark_location": _folder,
+    "spark_record_marts": _choice("duckdb", "parquet"),
 }

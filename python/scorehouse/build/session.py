@@ -12,7 +12,7 @@ import duckdb
 from scorehouse.build import changes, history
 from scorehouse.build.plan import Step, plan_build
 from scorehouse.build.policy_tables import write_policy_tables
-from scorehouse.build.request import BuildRequest, Rules
+from scorehouse.build.request import DUCKDB, BuildRequest, Rules
 from scorehouse.errors import BuildError
 from scorehouse.home import Home
 from scorehouse.store.connection import (
@@ -75,7 +75,9 @@ class BuildSession:
         build_id, token = history.open_build(connection, request.engine, rules)
         recipe = changes.recipe_of(rules, Path(request.project))
         baseline = None
-        if is_real and not request.full:
+        if request.engine != DUCKDB:
+            recipe = token  # no later build's recipe equals it, so this is no one's baseline
+        elif is_real and not request.full:
             with suppress(duckdb.Error):
                 baseline = changes.usable_baseline(connection, recipe)
         if baseline is None and is_whole:
@@ -90,6 +92,10 @@ class BuildSession:
     @property
     def has_begun(self) -> bool:
         return self._running is not None
+
+    @property
+    def token(self) -> str:
+        return self._build.token
 
     def step(self, scope: str, kind: str | None) -> Step:
         return self._build.plan[scope, kind]

@@ -10,12 +10,13 @@ import json
 import os
 import sys
 import threading
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 import msgspec
 
-from scorehouse.build.request import BuildRequest
+from scorehouse.build.request import SPARK, BuildRequest
 from scorehouse.errors import BuildError, ScorehouseError
 from scorehouse.home import Home
 
@@ -48,11 +49,14 @@ def _build(request: BuildRequest, may_build: threading.Event, channel: IO[str]) 
 
     from scorehouse.plugin import Commission, Plugin
 
+    def tell(step: str) -> None:
+        channel.write(json.dumps({"progress": step}) + "\n")
+
     def tell_progress(event: Any) -> None:
         if event.info.name == "LogModelResult":
-            step = f"building: model {event.data.index} of {event.data.total}"
-            channel.write(json.dumps({"progress": step}) + "\n")
+            tell(f"building: model {event.data.index} of {event.data.total}")
 
+    os.environ["SET_BY_SCOREHOUSE_REFRESH_ENGINE_SPARK"] = "session"  # see profiles.yml
     options = dbt_options(request)
     parsed = dbtRunner().invoke(["parse", *options])
     if not parsed.success:
@@ -60,9 +64,14 @@ def _build(request: BuildRequest, may_build: threading.Event, channel: IO[str]) 
     gc.freeze()
     gc.enable()
     may_build.wait()
-    commission = Plugin.commission = Commission(request)
     runner = dbtRunner(parsed.result, [tell_progress])  # type: ignore[arg-type]
-    result = runner.invoke(["run", "--no-populate-cache", *options])
+    run = partial(runner.invoke, ["run", "--no-populate-cache", *options])
+    if request.engine == SPARK:
+        from scorehouse.spark.build import build_on_spark
+
+        return {"build_id": build_on_spark(request, run, tell), "was_full": True}
+    commission = Plugin.commission = Commission(request)
+    result = run()
     if commission.build_id is None:
         raise commission.error or BuildError(f"the build failed: {result.exception}")
     return {"build_id": commission.build_id, "was_full": commission.was_full}
@@ -70,10 +79,12 @@ def _build(request: BuildRequest, may_build: threading.Event, channel: IO[str]) 
 
 def dbt_options(request: BuildRequest) -> list[str]:
     build = Home(Path(request.home)).build
+    # Each engine keeps its own parse of the project.
+    target = build / ("spark-target" if request.engine == SPARK else "target")
     return [
         *("--project-dir", request.project, "--profiles-dir", request.project),
         *("--target", request.engine),
-        *("--target-path", str(build / "target"), "--log-path", str(build / "logs")),
+        *("--target-path", str(target), "--log-path", str(build / "logs")),
         *("--log-level", "none", "--log-level-file", "info", "--log-file-max-bytes", "2000000"),
         *("--no-write-json", "--no-send-anonymous-usage-stats", "--no-use-colors-file"),
     ]

@@ -17,6 +17,7 @@ from scorehouse.errors import BuildError, UsageError
 from scorehouse.home import Home
 from scorehouse.progress import Progress
 from scorehouse.records.keys import tombstone
+from scorehouse.spark.upkeep import purge_folders
 from scorehouse.store.connection import Connection, attach, replace_durably, transaction
 from scorehouse.store.lock import exclusive
 from scorehouse.store.marts import Marts, Rows, open_marts
@@ -58,6 +59,7 @@ def erase(
     check_raw(home)
     with exclusive(home):
         request = _as_last_published(home)
+        pipeline.check_engine(request)
         rules = Rules.read(request)  # a bad policy must stop it before anything is gone
         fresh = home.build / "erasing.duckdb"
         with open_raw(home, rules.settings.memory_limit) as connection:
@@ -68,6 +70,7 @@ def erase(
                 confirm(found)
                 progress.step("erasing: writing the raw file afresh")
                 _copy_the_rest(connection, fresh, list(where.values()))
+                purge_folders(connection, home)
         if found.sources.values:
             _discard_built_files(home, sparing=fresh)
             replace_durably(fresh, home.raw)

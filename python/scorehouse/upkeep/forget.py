@@ -10,6 +10,7 @@ from scorehouse.errors import UsageError
 from scorehouse.home import Home
 from scorehouse.landing import files, versions
 from scorehouse.landing.report import STANDARD_INPUT
+from scorehouse.spark.upkeep import update_exports
 from scorehouse.store.connection import Connection, transaction
 from scorehouse.store.lock import exclusive
 from scorehouse.store.marts import Marts, Rows
@@ -23,7 +24,14 @@ def forget(home: Home, path: str) -> Rows:
     if not home.raw.exists():
         raise UsageError(f"nothing has been loaded into {home.root}")
     check_raw(home)
-    with exclusive(home), open_raw(home) as connection, transaction(connection):
+    with exclusive(home), open_raw(home) as connection:
+        forgotten = _remove_loads(connection, path)
+        update_exports(connection, home)
+        return forgotten
+
+
+def _remove_loads(connection: Connection, path: str) -> Rows:
+    with transaction(connection):
         names = _loaded_names(connection, path)
         connection.execute(
             "create or replace temp table forgotten as "

@@ -1,0 +1,1 @@
+"""Builds the marts on Spark. Only `build`, `runtime` and `udfs` import pyspark."""
