@@ -1,20 +1,18 @@
 """`scorehouse simulate`: writes simulated telemetry whose truth is known."""
 
 import json
-import sys
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from scorehouse.cli.output import tell
 from scorehouse.errors import UsageError
-
-_BIAS_PANEL = "Planted reviewer biases, in points of the 1 to 10 scale"
 
 
 def _bias(meaning: str) -> Any:
-    return typer.Option(help=meaning, rich_help_panel=_BIAS_PANEL, show_default="1")
+    return typer.Option(help=f"Points that one reviewer {meaning}.", show_default="1")
 
 
 def simulate(
@@ -43,12 +41,12 @@ def simulate(
         Path | None, typer.Option(help="Write the true skills and biases here, as JSON.")
     ] = None,
     biases: Annotated[
-        bool, typer.Option(help="--no-biases plants only those named.", rich_help_panel=_BIAS_PANEL)
+        bool, typer.Option(help="Plant all four reviewer biases, or only those named.")
     ] = True,
-    self_preference: Annotated[float | None, _bias("For the reviewer's own response.")] = None,
-    position_bias: Annotated[float | None, _bias("For the response shown first.")] = None,
-    length_bias: Annotated[float | None, _bias("For each deviation of log length.")] = None,
-    harshness: Annotated[float | None, _bias("Taken from every response.")] = None,
+    self_preference: Annotated[float | None, _bias("adds to its own response")] = None,
+    position_bias: Annotated[float | None, _bias("adds to the first response")] = None,
+    length_bias: Annotated[float | None, _bias("adds per deviation of length")] = None,
+    harshness: Annotated[float | None, _bias("takes from every response")] = None,
 ) -> None:
     """Write simulated councils, suite runs and judge records, with known skills and biases."""
     from scorehouse.simulation import Scenario, write_simulation
@@ -83,10 +81,7 @@ def simulate(
         raise  # the reader has seen enough, which is no mistake
     except OSError as error:
         raise UsageError(f"cannot write {error.filename or out}: {error.strerror}") from None
-    print(
-        f"Simulated {events:,} councils, {cases:,} cases and {judgements:,} judge records.",
-        file=sys.stderr,
-    )
+    tell(f"Simulated {events:,} councils, {cases:,} cases and {judgements:,} judge records.")
 
 
 def _end_time(text: str | None) -> datetime | None:
