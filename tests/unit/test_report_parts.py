@@ -1,0 +1,52 @@
+"""The report's headline, and the axis of its interval plot."""
+
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from scorehouse.report.opening import headline
+from scorehouse.report.standings import Axis
+
+
+def board(name, ranks, is_established=False):
+    rows = [{"model": model, "final_rank": rank} for model, rank in ranks.items()]
+    return SimpleNamespace(board=name, rows=rows, is_established=is_established)
+
+
+A_FIRST, B_FIRST = {"a": 1, "b": 2}, {"b": 1, "a": 2}
+
+
+@pytest.mark.parametrize(
+    ("boards", "words"),
+    [
+        ([], "There is nothing to rank yet."),
+        (
+            [board("judge", {"a": 1})],
+            "a is the only model, so there is nothing to compare it with.",
+        ),
+        ([board("judge", {"a": 1, "b": 1, "c": 3})], "a and b share first place."),
+        ([board("judge", A_FIRST)], "a ranks first, but its lead is not established."),
+        ([board("judge", A_FIRST, True)], "a ranks first, and that lead is established."),
+        (
+            [board("suites", A_FIRST), board("judge", B_FIRST, True)],
+            "No single model tops every leaderboard. "
+            "A lead is established on the judge leaderboard.",
+        ),
+    ],
+)
+def test_the_headline_claims_no_more_than_the_boards_do(boards, words):
+    assert headline(boards) == words
+
+
+@given(st.lists(st.floats(0, 10), min_size=1, max_size=4))
+def test_the_axis_holds_every_value_between_a_few_ticks(values):
+    axis = Axis.around(values, (1, 10))
+    assert 2 <= len(axis.ticks) <= 6
+    assert all(0 <= float(axis.place(value).rstrip("%")) <= 100 for value in values)
+
+
+def test_a_value_stands_at_its_share_of_the_axis():
+    axis = Axis.around([0.21, 0.72], (0, 1))
+    assert (axis.ticks, axis.place(0.5)) == (["0.2", "0.4", "0.6", "0.8"], "50.0%")
