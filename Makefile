@@ -1,0 +1,41 @@
+# Each target does its own set-up, and needs only Python 3.11 or later.
+PYTHON ?= python3
+BIN := .venv/bin
+EXTRAS ?=
+INSTALLED := .venv/installed$(EXTRAS)
+
+.PHONY: demo test lint benchmark setup
+
+demo: $(INSTALLED)
+	$(BIN)/scorehouse demo
+
+test: $(INSTALLED)-dev
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+
+lint: $(INSTALLED)-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/sqlfluff lint models tests/data
+
+benchmark: $(INSTALLED)-benchmark
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/proof.py
+
+setup: $(INSTALLED)
+
+# uv, kept inside the environment, installs many times faster than pip.
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+
+INSTALL = $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt \
+	--editable ".$(if $(EXTRAS),[$(EXTRAS)])"
+
+$(INSTALLED): pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL)
+	touch $@
+
+$(INSTALLED)-%: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) --group $*
+	touch $@
