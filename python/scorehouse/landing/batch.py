@@ -16,7 +16,7 @@ import xxhash
 from scorehouse.contracts import SCHEMAS
 from scorehouse.importers.interface import Rejected
 from scorehouse.landing.careful import RowCollector
-from scorehouse.landing.columns import Integers, Shaped, Tables
+from scorehouse.landing.columns import Gathered, Integers, Shaped, Tables
 from scorehouse.landing.fast_case import FastCases
 from scorehouse.landing.fast_council import FastCouncils
 from scorehouse.landing.fast_judge import FastJudgements
@@ -26,6 +26,10 @@ from scorehouse.records.keys import apparent_key, tombstone
 from scorehouse.records.model import Record, RecordError
 from scorehouse.records.parse import KEY_FIELDS, parse_record
 from scorehouse.records.times import AmbiguousDateError
+
+# Records are decoded this much at a time, and their fields gathered while they are still in the
+# processor's cache.
+_CACHED_BYTES = 128 * 1024
 
 
 @dataclass
@@ -45,7 +49,9 @@ class _FastPath(Protocol):
     @property
     def decoder(self) -> msgspec.json.Decoder[Any]: ...
 
-    def shape(self, records: list[Any], numbers: Integers, /) -> Shaped: ...
+    def gather(self, records: list[Any], into: Gathered, /) -> None: ...
+
+    def shape(self, gathered: Gathered, numbers: Integers, /) -> Shaped: ...
 
 
 class BatchShaper:
@@ -85,36 +91,45 @@ class BatchShaper:
 
     def _shape_clean(self, batch: Batch, odd: set[int]) -> list[Tables]:
         """Shape what the fast paths can, and add the indexes of the rest to `odd`."""
+        indexes: dict[_FastPath, list[int]] = defaultdict(list)
+        gathered: dict[_FastPath, Gathered] = defaultdict(lambda: defaultdict(list))
+        clean = [index for index in range(len(batch.texts)) if index not in odd]
+        step = max(1, len(batch.texts) * _CACHED_BYTES // max(1, batch.size))
+        for start in range(0, len(clean), step):
+            for path, records in self._decode(batch.texts, clean[start : start + step]).items():
+                if path is None:
+                    odd.update(records)
+                else:
+                    indexes[path] += records.keys()
+                    path.gather(list(records.values()), gathered[path])
+
         results = []
-        for path, (indexes, records) in self._decode(batch.texts, odd).items():
-            tables, flagged = path.shape(records, np.array(indexes) + batch.first_record_no)
+        for path, own in indexes.items():
+            tables, flagged = path.shape(gathered[path], np.array(own) + batch.first_record_no)
             numbers = np.unique(np.concatenate([np.asarray(each) for each in flagged]))
             odd.update((numbers - batch.first_record_no).tolist())
             results.append(_without(tables, numbers.tolist()))
         return results
 
     def _decode(
-        self, texts: list[bytes], odd: set[int]
-    ) -> dict[_FastPath, tuple[list[int], list[Any]]]:
-        decoded: dict[_FastPath, tuple[list[int], list[Any]]] = defaultdict(lambda: ([], []))
+        self, texts: list[bytes], indexes: list[int]
+    ) -> dict[_FastPath | None, dict[int, Any]]:
+        """Return the records that each fast path takes, by index; under None, the others."""
+        decoded: dict[_FastPath | None, dict[int, Any]] = defaultdict(dict)
         paths = self._fast_paths
-        for index, text in enumerate(texts):
-            if index in odd:
-                continue
+        for index in indexes:
             for path in paths:
                 try:
-                    record = path.decoder.decode(text)
+                    record = path.decoder.decode(texts[index])
                 except msgspec.DecodeError:
                     continue
-                indexes, records = decoded[path]
-                indexes.append(index)
-                records.append(record)
+                decoded[path][index] = record
                 if path is not paths[0]:  # the next record is likely of the same kind
                     paths.remove(path)
                     paths.insert(0, path)
                 break
             else:
-                odd.add(index)
+                decoded[None][index] = None
         return decoded
 
     def _shape_odd(self, batch: Batch, odd: set[int]) -> Tables:
@@ -169,8 +184,13 @@ def _screened(texts: list[bytes]) -> tuple[pl.Series, set[int]]:
     column = pa.array(texts, pa.large_binary())
     _, offset_buffer, data_buffer = column.buffers()
     offsets = np.frombuffer(offset_buffer, np.int64, len(texts) + 1)
-    # `[` and `{` differ in one bit.
-    openings = np.flatnonzero((np.frombuffer(data_buffer, np.uint8) | 0x20) == ord("{"))
+    data = np.frombuffer(data_buffer, np.uint8)
+    openings = np.concatenate(
+        [  # `[` and `{` differ in one bit
+            start + np.flatnonzero((data[start : start + _CACHED_BYTES] | 0x20) == ord("{"))
+            for start in range(0, len(data) + 1, _CACHED_BYTES)
+        ]
+    )
     crowded = np.flatnonzero(np.diff(np.searchsorted(openings, offsets)) > limits.MAX_DEPTH)
     odd = {index for index in crowded.tolist() if limits.is_too_deep(texts[index])}
     odd.update(np.flatnonzero(np.diff(offsets) > limits.MAX_RECORD_BYTES).tolist())
@@ -192,5 +212,6 @@ def _records(heads: pl.DataFrame, batch: Batch, payloads: pl.Series) -> pl.DataF
             "payload": payloads,
         }
     )
-    kept = read[heads["record_no"] - batch.first_record_no]
-    return heads.hstack(kept).select(SCHEMAS["records"].names())
+    if heads.height < read.height:
+        read = read[heads["record_no"] - batch.first_record_no]
+    return heads.hstack(read).select(SCHEMAS["records"].names())

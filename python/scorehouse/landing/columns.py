@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import chain
@@ -18,6 +19,7 @@ from scorehouse.records import values
 from scorehouse.records.model import ALL
 
 Tables = dict[str, pl.DataFrame]
+Gathered = defaultdict[str, list[Any]]  # the values of each field, for a whole batch
 Integers = NDArray[np.int64]
 
 # What every record has, whatever its kind. Joined with its text, it makes `raw.records`.
@@ -30,7 +32,9 @@ HEADS = pl.Schema(
     }
 )
 
-Score = Annotated[float, msgspec.Meta(ge=values.LOWEST_SCORE, le=values.TOP_SCORE)]
+_ON_THE_SCALE = msgspec.Meta(ge=values.LOWEST_SCORE, le=values.TOP_SCORE)
+# A whole score stays an int, which Python need not allocate.
+Score = Annotated[int, _ON_THE_SCALE] | Annotated[float, _ON_THE_SCALE]
 Cost = Annotated[float, msgspec.Meta(ge=0, le=values.MAX_COST_USD)]
 Latency = Annotated[float, msgspec.Meta(ge=0, le=values.MAX_LATENCY_MS)]
 
@@ -42,37 +46,42 @@ class Shaped(NamedTuple):
     odd: list[Any]  # arrays or series of record numbers
 
 
-class Nested(NamedTuple):
-    """The members of many lists, laid end to end."""
+class Nesting(NamedTuple):
+    """Where the members of many lists came from, once they are laid end to end."""
 
-    items: list[Any]
-    parent: Integers  # the index of each item's list
+    parent: Integers  # the index of each member's list
     place: Integers  # its index in that list
     sizes: Integers  # of each list
 
 
-def field(items: Sequence[Any], name: str) -> list[Any]:
-    return list(map(attrgetter(name), items))
+def nesting(lengths: list[int]) -> Nesting:
+    sizes = np.array(lengths, np.int64)
+    parent = np.repeat(np.arange(len(sizes)), sizes)
+    return Nesting(parent, np.arange(len(parent)) - (np.cumsum(sizes) - sizes)[parent], sizes)
 
 
-def flatten(lists: Sequence[Any]) -> Nested:
-    sizes = np.fromiter(map(len, lists), np.int64, len(lists))
-    parent = np.repeat(np.arange(len(lists)), sizes)
-    place = np.arange(len(parent)) - (np.cumsum(sizes) - sizes)[parent]
-    return Nested(list(chain.from_iterable(lists)), parent, place, sizes)
+def gather(into: Gathered, items: Sequence[Any], names: Iterable[str], prefix: str = "") -> None:
+    for name in names:
+        into[prefix + name] += map(attrgetter(name), items)
 
 
-def texts(items: Sequence[Any], name: str) -> pl.Series:
-    return pl.Series(name, field(items, name), pl.String)
+def members(into: Gathered, items: Sequence[Any], name: str) -> list[Any]:
+    """Gather the length of a field that holds a collection, and return all their members."""
+    collections = list(map(attrgetter(name), items))
+    into[f"{name} length"] += map(len, collections)
+    return list(chain.from_iterable(collections))
 
 
-def ids(items: Sequence[Any], name: str) -> pl.Series:
-    """Read a field that may be text or a whole number as text."""
-    given = field(items, name)
+def texts(given: list[Any]) -> pl.Series:
+    return pl.Series(given, dtype=pl.String)
+
+
+def ids(given: list[Any]) -> pl.Series:
+    """Read values that may be text or whole numbers as text."""
     try:
-        return pl.Series(name, given, pl.String)
+        return texts(given)
     except TypeError:
-        return pl.Series(name, [None if one is None else str(one) for one in given], pl.String)
+        return texts([None if one is None else str(one) for one in given])
 
 
 def times(given: list[datetime | None]) -> pl.Series:
@@ -86,15 +95,17 @@ def reals(given: list[Any], places: int | None = None) -> pl.Series:
     if places is None or column.null_count == len(column):
         return pl.Series(column)
     numbers, unit = column.to_numpy(zero_copy_only=False), 10.0**places
+    if not (numbers > np.floor(numbers)).any():
+        return pl.Series(column)
     below = np.floor(numbers * unit)
     # The quotient is the very double that the half-way spelling parses to.
     return pl.Series((below + (numbers >= (below + 0.5) / unit)) / unit, nan_to_null=True)
 
 
-def spending(items: Sequence[Any]) -> dict[str, pl.Series]:
+def spending(gathered: Gathered) -> dict[str, pl.Series]:
     return {
-        "cost_usd": reals(field(items, "cost_usd"), values.COST_PLACES),
-        "latency_ms": reals(field(items, "latency_ms")),
+        "cost_usd": reals(gathered["cost_usd"], values.COST_PLACES),
+        "latency_ms": reals(gathered["latency_ms"]),
     }
 
 
@@ -128,7 +139,3 @@ def repeated(keys: Integers) -> NDArray[np.bool_]:
     marks = np.zeros(len(keys), np.bool_)
     marks[order[1:]] = np.diff(keys[order]) == 0
     return marks
-
-
-def codes(names: Iterable[str], table: dict[str, int]) -> Integers:
-    return np.fromiter(map(table.__getitem__, names), np.int64)

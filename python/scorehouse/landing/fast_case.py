@@ -10,7 +10,7 @@ import polars as pl
 
 from scorehouse.contracts import SCHEMAS
 from scorehouse.landing import columns
-from scorehouse.landing.columns import Cost, Integers, Latency, Shaped, field
+from scorehouse.landing.columns import Cost, Gathered, Integers, Latency, Shaped
 from scorehouse.records import keys
 from scorehouse.records.case import ERROR, FAIL, MAX_ATTEMPT, PASS
 from scorehouse.records.model import CASE
@@ -18,6 +18,11 @@ from scorehouse.records.values import SCORE_PLACES
 
 _Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 _KEY_FIELDS = ("run_id", "model_id", "suite_id", "case_id")
+_GATHERED_FIELDS = (
+    *_KEY_FIELDS,
+    *("attempt", "timestamp_utc", "timestamp", "scores.accuracy", "error"),
+    *("credit", "cost_usd", "latency_ms"),
+)
 
 
 class _Classification(msgspec.Struct, gc=False):
@@ -51,23 +56,26 @@ class _Case(msgspec.Struct, gc=False):
 class FastCases:
     decoder = msgspec.json.Decoder(_Case)
 
-    def shape(self, cases: list[_Case], numbers: Integers) -> Shaped:
-        stated = pl.Series(
-            [getattr(given, "primary", given) for given in field(cases, "classification")],
-            dtype=pl.String,
-        )
-        credits = field(cases, "credit")
+    def gather(self, cases: list[_Case], into: Gathered) -> None:
+        columns.gather(into, cases, _GATHERED_FIELDS)
+        into["stated"] += [
+            getattr(case.classification, "primary", case.classification) for case in cases
+        ]
+
+    def shape(self, cases: Gathered, numbers: Integers) -> Shaped:
+        stated = columns.texts(cases["stated"])
+        credits = cases["credit"]
         share = pl.coalesce("stored_accuracy", "given_credit")
         frame = pl.DataFrame(
             {
                 "record_no": numbers,
-                **{name: columns.ids(cases, name) for name in _KEY_FIELDS},
-                "attempt": pl.Series(field(cases, "attempt"), dtype=pl.Int32),
+                **{name: columns.ids(cases[name]) for name in _KEY_FIELDS},
+                "attempt": pl.Series(cases["attempt"], dtype=pl.Int32),
                 "stated": stated.replace(
                     {s: s.strip().lower() for s in stated.drop_nulls().unique()}
                 ),
-                "stored_accuracy": columns.reals(field(cases, "scores.accuracy")),
-                "error": columns.texts(cases, "error"),
+                "stored_accuracy": columns.reals(cases["scores.accuracy"]),
+                "error": columns.texts(cases["error"]),
                 "given_credit": columns.reals(credits),
                 "credit": columns.reals(credits, SCORE_PLACES),
                 **columns.spending(cases),
@@ -81,9 +89,7 @@ class FastCases:
         )
         escaped = pl.col(_KEY_FIELDS).str.replace_many(keys.ESCAPES)
         key = frame.select(pl.concat_str(escaped, "attempt", separator=keys.SEPARATOR)).to_series()
-        moments = columns.times(field(cases, "timestamp_utc")).fill_null(
-            columns.times(field(cases, "timestamp"))
-        )
+        moments = columns.times(cases["timestamp_utc"]).fill_null(columns.times(cases["timestamp"]))
         heads = columns.heads(numbers, CASE, key, moments)
         odd = columns.where(
             frame,

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import chain
+from operator import attrgetter
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -16,13 +17,15 @@ import polars as pl
 
 from scorehouse.contracts import SCHEMAS
 from scorehouse.landing import columns
-from scorehouse.landing.columns import Cost, Integers, Latency, Nested, Score, Shaped, field
+from scorehouse.landing.columns import Cost, Gathered, Integers, Latency, Nesting, Score, Shaped
 from scorehouse.records.labels import plain_label
 from scorehouse.records.limits import MAX_RESPONSES
 from scorehouse.records.model import BAD_SCORE, COUNCIL, RUBRIC_DIMENSIONS, UNCATEGORIZED
 from scorehouse.records.values import LOWEST_SCORE, SCORE_PLACES, TOP_SCORE, to_score
 
 _EVALUATION_SCORES = ("overall", *RUBRIC_DIMENSIONS)
+_COUNCIL_FIELDS = ("event_id", "timestamp", "category", "rubric", "order_known")
+_MENTIONS = ("ranking", "scores", "evaluations")  # the fields of a review that name labels
 _MAX_OTHER_KEYS = 32
 
 
@@ -94,29 +97,52 @@ class _LabelCodes(dict[str, int]):
 class FastCouncils:
     def __init__(self) -> None:
         self._other_keys: list[str] = []
+        self._labels = _LabelCodes()
         self.decoder: msgspec.json.Decoder[Any] = msgspec.json.Decoder(_council_type(()))
 
     def learn(self, keys: Sequence[str]) -> None:
-        """Admit evaluations with these further keys, such as a user's own dimensions."""
+        """From the next batch, admit evaluations with these keys: a user's own dimensions."""
         merged = list(dict.fromkeys([*self._other_keys, *keys]))[:_MAX_OTHER_KEYS]
         readable = [key for key in merged if key.isprintable() and not set(key) & set('"\\')]
         if readable != self._other_keys:
             self._other_keys = readable
             self.decoder = msgspec.json.Decoder(_council_type(readable))
 
-    def shape(self, councils: list[Any], numbers: Integers) -> Shaped:
-        return _Layout(councils, numbers, self._other_keys).shaped
+    def gather(self, councils: list[Any], into: Gathered) -> None:
+        code_of = self._labels.__getitem__
+        responses = columns.members(into, councils, "responses")
+        reviews = columns.members(into, councils, "reviews")
+        columns.gather(into, councils, _COUNCIL_FIELDS)
+        columns.gather(into, responses, ("model", "text", "cost_usd", "latency_ms"))
+        columns.gather(into, reviews, ("reviewer", "abstained"))
+        into["label"] += map(code_of, map(attrgetter("label"), responses))
+        into["has prose"] += map(bool, map(attrgetter("text"), reviews))
+        for name in _MENTIONS:
+            into[name] += map(code_of, columns.members(into, reviews, name))
+        scores, details = (
+            list(chain.from_iterable(map(dict.values, map(attrgetter(name), reviews))))
+            for name in ("scores", "evaluations")
+        )
+        into["score"] += scores
+        others = (f"other_{index}" for index in range(len(self._other_keys)))
+        columns.gather(into, details, (*_EVALUATION_SCORES, "notes", *others))
+
+    def shape(self, gathered: Gathered, numbers: Integers) -> Shaped:
+        labels, self._labels = list(self._labels.plain), _LabelCodes()
+        return _Layout(gathered, numbers, labels, self._other_keys).shaped
 
 
 class _Layout:
-    def __init__(self, councils: list[Any], numbers: Integers, other_keys: Sequence[str]) -> None:
+    def __init__(
+        self, gathered: Gathered, numbers: Integers, labels: list[str], other_keys: Sequence[str]
+    ) -> None:
         self.shaped = Shaped({}, [])
+        self._gathered = gathered
         self._numbers = numbers
-        self._labels = _LabelCodes()
-        self._responses = columns.flatten(field(councils, "responses"))
-        self._reviews = columns.flatten(field(councils, "reviews"))
-        self._add_councils(councils)
-        self._add_responses(np.array(field(councils, "order_known")))
+        self._responses = columns.nesting(gathered["responses length"])
+        self._reviews = columns.nesting(gathered["reviews length"])
+        self._add_councils()
+        self._add_responses(labels)
         self._add_reviews()
         self._add_marks(other_keys)
 
@@ -125,17 +151,20 @@ class _Layout:
         if odd_when:
             self.shaped.odd.append(columns.where(frame, *odd_when))
 
-    def _add_councils(self, councils: list[Any]) -> None:
-        moments = columns.times(field(councils, "timestamp"))
-        heads = columns.heads(self._numbers, COUNCIL, columns.ids(councils, "event_id"), moments)
-        self.shaped.tables["heads"] = heads
+    def _texts(self, name: str) -> pl.Series:
+        return columns.texts(self._gathered[name])
+
+    def _add_councils(self) -> None:
+        keys = columns.ids(self._gathered["event_id"])
+        moments = columns.times(self._gathered["timestamp"])
+        heads = self.shaped.tables["heads"] = columns.heads(self._numbers, COUNCIL, keys, moments)
         self.shaped.odd.append(columns.odd_heads(heads))
         self._add(
             "councils",
             {
                 "record_no": self._numbers,
-                "category": columns.texts(councils, "category").fill_null(UNCATEGORIZED),
-                "rubric": columns.texts(councils, "rubric"),
+                "category": self._texts("category").fill_null(UNCATEGORIZED),
+                "rubric": self._texts("rubric"),
                 "response_count": self._responses.sizes,
                 "review_count": self._reviews.sizes,
             },
@@ -143,49 +172,48 @@ class _Layout:
             columns.is_reserved("category"),
         )
 
-    def _add_responses(self, order_known: Any) -> None:
-        items, council, place, _ = self._responses
-        labels = columns.codes(field(items, "label"), self._labels)
-        self._label_keys = council << 32 | labels
+    def _add_responses(self, labels: list[str]) -> None:
+        council, place, _ = self._responses
+        codes = np.array(self._gathered["label"], np.int64)
+        self._label_keys = council << 32 | codes
         self.shaped.odd.append(self._numbers[council[columns.repeated(self._label_keys)]])
-        text = columns.texts(items, "text")
+        is_unordered = pl.Series(~np.array(self._gathered["order_known"])[council])
+        text = self._texts("text")
         self._add(
             "responses",
             {
                 "record_no": self._numbers[council],
                 "response_no": place + 1,
-                "label": pl.Series(list(self._labels.plain), dtype=pl.String).gather(labels),
-                "model": columns.texts(items, "model"),
-                "display_position": pl.Series(place + 1).set(
-                    pl.Series(~order_known[council]), None
-                ),
+                "label": columns.texts(labels).gather(codes),
+                "model": self._texts("model"),
+                "display_position": pl.Series(place + 1).set(is_unordered, None),
                 "text": text,
                 "text_length": text.str.len_chars(),
-                **columns.spending(items),
+                **columns.spending(self._gathered),
             },
             columns.is_blank("label", "model"),
             pl.struct("record_no", "model").is_duplicated(),
         )
 
     def _add_reviews(self) -> None:
-        items, council, place, _ = self._reviews
+        council, place, _ = self._reviews
         self._add(
             "reviews",
             {
                 "record_no": self._numbers[council],
                 "review_no": place + 1,
-                "reviewer": columns.texts(items, "reviewer"),
-                "abstained": field(items, "abstained"),
-                "is_repaired": np.zeros(len(items), np.bool_),
+                "reviewer": self._texts("reviewer"),
+                "abstained": self._gathered["abstained"],
+                "is_repaired": np.zeros(len(council), np.bool_),
             },
             columns.is_blank("reviewer"),
             pl.struct("record_no", "reviewer").is_duplicated(),
         )
 
-    def _cells(self, mentions: Nested) -> Integers:
+    def _cells(self, mentions: Nesting, codes: list[int]) -> Integers:
         """Number each mention of a label by its review and response; an unknown one is odd."""
         council = self._reviews.parent[mentions.parent]
-        wanted = council << 32 | columns.codes(mentions.items, self._labels)
+        wanted = council << 32 | np.fromiter(codes, np.int64, len(codes))
         order = np.argsort(self._label_keys, kind="stable")
         found = order[np.searchsorted(self._label_keys[order], wanted).clip(max=len(order) - 1)]
         cells: Integers = mentions.parent * MAX_RESPONSES + self._responses.place[found]
@@ -194,37 +222,36 @@ class _Layout:
         return cells
 
     def _add_marks(self, other_keys: Sequence[str]) -> None:
-        reviews = self._reviews.items
-        scores, evaluations = field(reviews, "scores"), field(reviews, "evaluations")
-        mentions = [columns.flatten(by) for by in (field(reviews, "ranking"), scores, evaluations)]
-        mentioned = [self._cells(each) for each in mentions]
-        for index in np.flatnonzero(sum(each.sizes for each in mentions) == 0):
-            if reviews[index].text:  # its ballot must be read from its prose
-                self.shaped.odd.append(self._numbers[self._reviews.parent[index : index + 1]])
+        gathered = self._gathered
+        mentions = {name: columns.nesting(gathered[f"{name} length"]) for name in _MENTIONS}
+        mentioned = {name: self._cells(mentions[name], gathered[name]) for name in _MENTIONS}
+        is_silent = sum(each.sizes for each in mentions.values()) == 0
+        needs_reading = is_silent & np.array(gathered["has prose"], np.bool_)
+        self.shaped.odd.append(self._numbers[self._reviews.parent[needs_reading]])
 
-        ordered = np.sort(np.concatenate(mentioned), kind="stable")
+        ordered = np.sort(np.concatenate(list(mentioned.values())), kind="stable")
         cells = ordered[np.diff(ordered, prepend=-1) != 0]
-        ranked, scored, evaluated = (_rows_among(cells, each) for each in mentioned)
-        details = list(chain.from_iterable(map(dict.values, evaluations)))
-        holistic = list(chain.from_iterable(map(dict.values, scores)))
+        ranked, scored, evaluated = (_rows_among(cells, mentioned[name]) for name in _MENTIONS)
         self._add(
             "marks",
             {
                 **self._keys(cells),
-                "ranked_slot": pl.Series(mentions[0].place, dtype=pl.Float64).gather(ranked),
-                "score": columns.reals(holistic, SCORE_PLACES).gather(scored),
+                "ranked_slot": pl.Series(mentions["ranking"].place, dtype=pl.Float64).gather(
+                    ranked
+                ),
+                "score": columns.reals(gathered["score"], SCORE_PLACES).gather(scored),
                 **{
-                    name: columns.reals(field(details, name), SCORE_PLACES).gather(evaluated)
+                    name: columns.reals(gathered[name], SCORE_PLACES).gather(evaluated)
                     for name in _EVALUATION_SCORES
                 },
-                "notes": columns.texts(details, "notes").gather(evaluated),
+                "notes": self._texts("notes").gather(evaluated),
             },
         )
-        if other_keys and details:
-            keys = pl.DataFrame(self._keys(mentioned[2]))
+        if other_keys and gathered["evaluations"]:
+            keys = pl.DataFrame(self._keys(mentioned["evaluations"]))
             others = pl.concat(
                 keys.with_columns(
-                    dimension=pl.lit(key), score=_other_scores(field(details, f"other_{index}"))
+                    dimension=pl.lit(key), score=_other_scores(gathered[f"other_{index}"])
                 ).drop_nulls("score")
                 for index, key in enumerate(other_keys)
             )

@@ -11,10 +11,16 @@ import polars as pl
 
 from scorehouse.contracts import SCHEMAS
 from scorehouse.landing import columns
-from scorehouse.landing.columns import Cost, Integers, Latency, Score, Shaped, field
+from scorehouse.landing.columns import Cost, Gathered, Integers, Latency, Score, Shaped
 from scorehouse.records.judge import MAX_DEDUCTION
 from scorehouse.records.model import BONUS, JUDGE, JUDGE_DIMENSIONS, RED_FLAG, UNKNOWN
 from scorehouse.records.values import SCORE_PLACES, as_shares
+
+_ADJUSTMENT_KINDS = {"red_flags": RED_FLAG, "bonuses": BONUS}
+_GATHERED_FIELDS = (
+    *("evaluation_id", "timestamp", "skill", "model", "judge_model", "task_id", "rubric"),
+    *("weights", "cost_usd", "latency_ms"),
+)
 
 _Weight = Annotated[float, msgspec.Meta(ge=0, le=100)]
 _Scores: Any = msgspec.defstruct(
@@ -59,25 +65,31 @@ class _Judgement(msgspec.Struct, gc=False):
 class FastJudgements:
     decoder = msgspec.json.Decoder(_Judgement)
 
-    def shape(self, judgements: list[_Judgement], numbers: Integers) -> Shaped:
-        keys = columns.ids(judgements, "evaluation_id")
-        heads = columns.heads(numbers, JUDGE, keys, columns.times(field(judgements, "timestamp")))
-        scores = field(judgements, "scores")
+    def gather(self, judgements: list[_Judgement], into: Gathered) -> None:
+        columns.gather(into, judgements, _GATHERED_FIELDS)
+        columns.gather(into, [each.scores for each in judgements], JUDGE_DIMENSIONS)
+        for name in _ADJUSTMENT_KINDS:
+            given = columns.members(into, judgements, name)
+            items = [_Adjustment(item) if isinstance(item, str) else item for item in given]
+            columns.gather(into, items, ("name", "explanation", "deduction"), f"{name} ")
+
+    def shape(self, judgements: Gathered, numbers: Integers) -> Shaped:
+        keys = columns.ids(judgements["evaluation_id"])
+        heads = columns.heads(numbers, JUDGE, keys, columns.times(judgements["timestamp"]))
         frame = pl.DataFrame(
             {
                 "record_no": numbers,
-                "skill": columns.texts(judgements, "skill"),
-                "model": columns.texts(judgements, "model").fill_null(UNKNOWN),
-                "judge_model": columns.texts(judgements, "judge_model"),
-                "task_id": columns.ids(judgements, "task_id"),
-                "rubric": columns.texts(judgements, "rubric"),
+                "skill": columns.texts(judgements["skill"]),
+                "model": columns.texts(judgements["model"]).fill_null(UNKNOWN),
+                "judge_model": columns.texts(judgements["judge_model"]),
+                "task_id": columns.ids(judgements["task_id"]),
+                "rubric": columns.texts(judgements["rubric"]),
                 **columns.spending(judgements),
-                **{d: columns.reals(field(scores, d), SCORE_PLACES) for d in JUDGE_DIMENSIONS},
+                **{d: columns.reals(judgements[d], SCORE_PLACES) for d in JUDGE_DIMENSIONS},
             }
-        ).hstack(_weights(field(judgements, "weights")))
+        ).hstack(_weights(judgements["weights"]))
         adjustments = pl.concat(
-            _adjustments(field(judgements, name), kind, numbers)
-            for name, kind in (("red_flags", RED_FLAG), ("bonuses", BONUS))
+            _adjustments(judgements, name, numbers) for name in _ADJUSTMENT_KINDS
         )
         odd = columns.where(
             frame,
@@ -106,22 +118,21 @@ def _weights(given: list[Any]) -> pl.DataFrame:
         rows.append((*numbers, weights is not None and not shares))
     schema = {f"{name}_weight": pl.Float64 for name in JUDGE_DIMENSIONS}
     table = pl.DataFrame(rows, {**schema, "has_bad_weights": pl.Boolean}, orient="row")
-    return table[columns.codes(given, distinct)]
+    return table[list(map(distinct.__getitem__, given))]
 
 
-def _adjustments(lists: list[Any], kind: str, numbers: Integers) -> pl.DataFrame:
-    nested = columns.flatten(lists)
-    items = [_Adjustment(item) if isinstance(item, str) else item for item in nested.items]
-    names = list(map(str.strip, field(items, "name")))
-    points = field(items, "deduction") if kind == RED_FLAG else [None] * len(items)
+def _adjustments(gathered: Gathered, field: str, numbers: Integers) -> pl.DataFrame:
+    kind = _ADJUSTMENT_KINDS[field]
+    names = list(map(str.strip, gathered[f"{field} name"]))
+    points = gathered[f"{field} deduction"] if kind == RED_FLAG else [None] * len(names)
     return pl.DataFrame(
         {
-            "record_no": numbers[nested.parent],
-            "kind": [kind] * len(items),
+            "record_no": numbers[columns.nesting(gathered[f"{field} length"]).parent],
+            "kind": [kind] * len(names),
             "name": names,
             "name_key": list(map(str.lower, names)),
             "points": columns.reals(points, SCORE_PLACES),
-            "explanation": columns.texts(items, "explanation"),
+            "explanation": columns.texts(gathered[f"{field} explanation"]),
         },
         SCHEMAS["adjustments"],
     ).unique(["record_no", "name_key"], keep="first", maintain_order=True)

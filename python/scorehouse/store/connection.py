@@ -44,6 +44,7 @@ def tune_for_writing(connection: Connection, scratch: Path, memory_limit: str | 
     limit = memory_limit or f"{_machine_memory() // 2}B"
     connection.execute(f"set global memory_limit = {literal(limit)}")
     connection.execute("set global preserve_insertion_order = false")
+    connection.execute("set global write_buffer_row_group_count = 1")
     # DuckDB refuses to move its spill folder once it has used it, even to the same place.
     if scalar(connection, "select current_setting('temp_directory')") != str(scratch):
         connection.execute(f"set global temp_directory = {literal(scratch)}")

@@ -1,0 +1,86 @@
+"""The fast paths of landing must give exactly the rows that the careful path gives."""
+
+import json
+import random
+
+import polars as pl
+import pytest
+from awkward import awkward_records
+from made_up import case, council, judgement
+from pandera.errors import SchemaError
+from polars.testing import assert_frame_equal
+
+from scorehouse.contracts import CONTRACTS
+from scorehouse.landing import batch as batches
+from scorehouse.landing.batch import Batch, BatchShaper
+
+ODD_VALUES = [
+    *(None, True, "", " ", "\x1f", "(all)", "7", "Response A", "PASS ", "é", 0, 1, 7, -1, 10.0),
+    *(0.5, 0.5000001, 8.9999995, 7.0000005, 1e-10, 1e30, float("nan"), 10**30, [], {}, [[]]),
+    *("2026-01-02", "2026-01-02 03:04:05", "2026-01-02T03:04:05.123456-07:00"),
+    *("0001-01-01T00:00:00+01:00", "9999-12-31T23:59:59-01:00", "2026-01-02T03:04:60Z"),
+]
+
+
+def mutated(record, rng):
+    """Put an odd value in one place of a copy of the record."""
+    record = node = json.loads(json.dumps(record))
+    while True:
+        key = rng.choice(list(node) if isinstance(node, dict) else range(len(node)))
+        if not (isinstance(node[key], dict | list) and node[key]) or rng.random() < 0.15:
+            node[key] = rng.choice(ODD_VALUES)
+            return record
+        node = node[key]
+
+
+def shaped(records, shaper):
+    texts = [json.dumps(record).encode() for record in records]
+    tables = shaper.shape(Batch(1, texts, list(range(len(texts))), [1] * len(texts)))
+    return {name: frame.sort(pl.all()) for name, frame in tables.items()}
+
+
+@pytest.fixture
+def parsed_carefully(monkeypatch):
+    seen, parse = [], batches.parse_record
+    monkeypatch.setattr(batches, "parse_record", lambda *args: seen.append(args) or parse(*args))
+    return seen
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_fast_and_careful_paths_agree(seed, parsed_carefully):
+    rng = random.Random(seed)
+    records = awkward_records(seed, 1200)
+    records += [mutated(record, rng) for record in records * 2]
+    fast, careful = BatchShaper(lambda load: None), BatchShaper(lambda load: None)
+    careful._fast_paths = []
+    shaped(records, fast)  # so that it has learnt the users' dimensions
+    parsed_carefully.clear()
+
+    actual = shaped(records, fast)
+    assert len(parsed_carefully) < 0.85 * len(records)
+    expected = shaped(records, careful)
+
+    assert actual.keys() == expected.keys() == CONTRACTS.keys()
+    for table, frame in expected.items():
+        assert_frame_equal(actual[table], frame, check_exact=True)
+        CONTRACTS[table].validate(frame)
+
+
+def test_clean_records_are_not_parsed_one_by_one(parsed_carefully):
+    evaluation = {"accuracy": 9, "tone": 7.5, "why": "words", "notes": "fine"}
+    reviews = [{"reviewer": "r", "evaluations": {"Response A": evaluation}, "scores": {"B": 6}}]
+    records = [council("q", reviews=reviews, team="x"), case("c"), judgement("e", red_flags=["x"])]
+    shaper = BatchShaper(lambda load: None)
+    shaped(records, shaper)
+    parsed_carefully.clear()
+
+    assert shaped(records, shaper)["records"].height == 3
+    assert parsed_carefully == []
+
+
+@pytest.mark.parametrize("score", [float("nan"), 10.5, 0.5])
+def test_a_contract_stops_a_score_that_slipped_through(score):
+    marks = shaped([council("q")], BatchShaper(lambda load: None))["marks"]
+
+    with pytest.raises(SchemaError, match="on the scale"):
+        CONTRACTS["marks"].validate(marks.with_columns(accuracy=pl.lit(score)))
