@@ -17,3 +17,7 @@ def printable(text: str, keep_lines: bool = False) -> str:
         return "\n" if keep_lines and match[0] == "\n" else ascii(match[0])[1:-1]
 
     return _UNPRINTABLE.sub(spelt, text)
+
+
+def clipped(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 3] + "..."

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -113,6 +114,51 @@ class Warehouse:
         with open_marts(self._home) as marts:
             rules = GateRules(margin, non_inferior, min_score)
             return gate_runs(marts, baseline, candidate, model, rules).rows().frame()
+
+    def explain(
+        self, id: str, *, kind: str | None = None, window: str | None = None
+    ) -> pl.DataFrame:
+        """Return the steps behind an event, run, evaluation or model; `section` names each."""
+        from scorehouse.explain import explain_id
+        from scorehouse.explain.sections import as_rows
+
+        return as_rows(explain_id(self._home, id, kind, window)).frame()
+
+    def whatif(
+        self,
+        *,
+        settings: Mapping[str, object] | None = None,
+        policy: PathLike | None = None,
+        window: str | None = None,
+        category: str | None = None,
+        with_unmoved: bool = False,
+    ) -> pl.DataFrame:
+        """Return whose rank or grade would move under these settings or files. Publish nothing."""
+        from scorehouse.analysis.movements import View
+        from scorehouse.analysis.whatif import try_rules
+
+        view = View(window, category, with_unmoved)
+        trial = try_rules(self._home, settings or {}, _optional_path(policy), view, self._progress)
+        for warning in trial.warnings:
+            warnings.warn(warning, stacklevel=2)
+        return trial.rows().frame()
+
+    def diff(
+        self,
+        old: int | str = "previous",
+        new: int | str = "latest",
+        *,
+        window: str | None = None,
+        category: str | None = None,
+        with_unmoved: bool = False,
+    ) -> pl.DataFrame:
+        """Return who moved between two builds, and whether policy, data or the window changed."""
+        from scorehouse.analysis.diff import diff_builds
+        from scorehouse.analysis.movements import View
+
+        with open_marts(self._home) as marts:
+            view = View(window, category, with_unmoved)
+            return diff_builds(marts, str(old), str(new), view).rows.frame()
 
     def sql(
         self, query: str, parameters: Iterable[object] = (), *, raw: bool = False

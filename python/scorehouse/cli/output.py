@@ -8,6 +8,7 @@ import math
 import re
 import sys
 import unicodedata
+from collections.abc import Iterable
 from datetime import date, datetime
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
@@ -35,8 +36,7 @@ def say(sentence: str, output_format: Format = Format.TABLE) -> None:
 
 def print_rows(rows: Rows, output_format: Format) -> None:
     if output_format is Format.JSON:
-        objects = (json.dumps(_json_value(row)) for row in rows.dicts())
-        print("[" + ",\n ".join(objects) + "]")
+        print_objects(rows.dicts())
     elif output_format is Format.CSV:
         writer = csv.writer(sys.stdout, lineterminator="\n")
         writer.writerows(map(_csv_cell, row) for row in (rows.columns, *rows.values))
@@ -46,6 +46,18 @@ def print_rows(rows: Rows, output_format: Format) -> None:
             print("| " + " | ".join(row) + " |")
     else:
         _print_table(rows)
+
+
+def print_objects(objects: Iterable[dict[str, Any]]) -> None:
+    print("[" + ",\n ".join(json.dumps(_json_value(each)) for each in objects) + "]")
+
+
+def print_heading(title: str, output_format: Format, level: int) -> None:
+    if output_format is Format.MARKDOWN:
+        print(f"{'#' * level} {markdown_text(title)}\n")
+    else:
+        rule = "==" if level == 1 else "--"
+        print(f"{rule} {printable(title)} {rule}")
 
 
 def cell_text(value: object) -> str:

@@ -1,0 +1,88 @@
+"""`explain`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from scorehouse.cli.options import Format, FormatOption, HomeOption
+from scorehouse.cli.output import print_heading, print_objects, print_rows, say
+from scorehouse.home import Home
+from scorehouse.store.marts import Rows
+from scorehouse.terminal import clipped
+
+if TYPE_CHECKING:
+    from scorehouse.explain.sections import Explanation, Section
+
+_LONGEST_CELL = 300
+
+
+def explain(
+    name: Annotated[
+        str, typer.Argument(metavar="ID", help="An event, run, judge evaluation or model.")
+    ],
+    kind: Annotated[
+        str | None,
+        typer.Option(metavar="event|run|evaluation|model", help="Default: each with this id."),
+    ] = None,
+    window: Annotated[
+        str | None,
+        typer.Option(help="For a model's or run's ranks: 7d, 30d, 90d or all."),
+    ] = None,
+    is_whole: Annotated[bool, typer.Option("--all", help="Cut nothing short.")] = False,
+    home: HomeOption = None,
+    output_format: FormatOption = Format.TABLE,
+) -> None:
+    """Show the arithmetic behind an event, run or evaluation, or what a model's rank rests on."""
+    from scorehouse.explain import explain_id
+    from scorehouse.explain.sections import as_rows
+
+    is_brief = output_format.is_for_people and not is_whole
+    found = explain_id(Home.locate(home), name, kind, window, is_brief)
+    if output_format is Format.JSON:
+        print_objects(row for each in found for row in each.objects())
+    elif output_format is Format.CSV:
+        print_rows(as_rows(found), output_format)
+    else:
+        for number, each in enumerate(found):
+            if number:
+                print()
+            _print_explanation(each, output_format, is_brief)
+
+
+def _print_explanation(explanation: Explanation, output_format: Format, is_brief: bool) -> None:
+    summary, *sections = explanation.sections
+    print_heading(f"{explanation.kind.capitalize()} {explanation.id}", output_format, level=1)
+    for note in summary.notes:
+        say(note, output_format)
+    steps = [each for each in sections if each.notes or (each.show and each.selection.rows)]
+    for number, step in enumerate(steps, start=1):
+        print()
+        print_heading(f"{number}. {step.title}", output_format, level=2)
+        table = _table(step, is_brief)
+        if table.values:
+            print_rows(table, output_format)
+        notes = list(step.notes)
+        if left_out := step.selection.left_out:
+            notes.append(f"Left out: {left_out:,} more. --all shows every row.")
+        if table.values and notes:
+            print()
+        for note in notes:
+            say(note, output_format)
+
+
+def _table(step: Section, is_brief: bool) -> Rows:
+    """Return the rows as people see them, without the columns that are empty throughout."""
+    rows = [step.show(row) for row in step.selection.rows] if step.show else []
+    columns = [
+        name for name in (rows[0] if rows else ()) if any(r[name] not in (None, "") for r in rows)
+    ]
+    values = [
+        [
+            clipped(cell, _LONGEST_CELL) if is_brief and isinstance(cell, str) else cell
+            for cell in map(row.get, columns)
+        ]
+        for row in rows
+    ]
+    return Rows([name.strip() for name in columns], values)
