@@ -47,7 +47,8 @@ totals as (
         model,
         {{ 'cast(null as string)' if loop.last else "'" ~ name ~ "'" }} as dimension,
         {{ name }}_count as score_count,
-        {{ name }}_total as score_total,
+        -- Left to the union, DuckDB would round every total to the final score's two places.
+        cast({{ name }}_total as decimal(38, 6)) as score_total,
         {{ 'hit_count' if loop.last else 'cast(null as bigint)' }} as hit_count
     from totals
     where {{ name }}_count > 0
