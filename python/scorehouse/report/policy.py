@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from scorehouse.report.parts import MOST_LISTED, Panel, Row, Table, left_out
@@ -28,7 +29,7 @@ _PARTS = {
 
 def policy_panels(build: Row, boards: set[str]) -> list[Panel]:
     """Return the settings, then each part of the policy that has rows and bears on a board."""
-    settings = {name: build["settings"][name] for name in _SCORING_SETTINGS}
+    settings = {name: _trimmed(build["settings"][name]) for name in _SCORING_SETTINGS}
     panels = [_panel("settings", "Settings", ("Setting", "Value"), settings)]
     for name, (title, bears_on, header) in _PARTS.items():
         if build["policy"].get(name) and boards.intersection(bears_on.split()):
@@ -44,6 +45,11 @@ def _panel(name: str, title: str, header: tuple[str, ...], part: Row | list[Row]
     return Panel(
         name, title, "", table, notes=left_out(MOST_LISTED, len(rows), "rows", "audit.builds")
     )
+
+
+def _trimmed(setting: object) -> str:
+    """Drop the zeros that pad a decimal setting: 0.500000 reads 0.5."""
+    return re.sub(r"(\.\d*[1-9])0+$|\.0+$", r"\1", _text(setting))
 
 
 def _text(value: object) -> str:
