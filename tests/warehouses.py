@@ -40,3 +40,21 @@ def published(home, query, parameters=()):
         result = connection.execute(query, parameters)
         names = [column[0] for column in result.description]
         return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+
+# These hold each build's id or time, and so differ between builds of the same data.
+BUILD_TABLES = ("marts.leaderboard_history", "audit.builds")
+
+
+def contents(home, leaving_out=BUILD_TABLES):
+    """Return every mart and audit table as sorted rows, to compare whole warehouses exactly."""
+    with duckdb.connect(str(Path(home) / "scorehouse.duckdb"), read_only=True) as connection:
+        names = connection.execute(
+            "select table_schema || '.' || table_name from information_schema.tables "
+            "where table_schema in ('marts', 'audit')"
+        ).fetchall()
+        return {
+            name: connection.execute(f"from {name} order by all").fetchall()
+            for (name,) in names
+            if name not in leaving_out
+        }

@@ -166,7 +166,9 @@ def test_an_ambiguous_date_is_settled_by_its_file_or_by_the_flag(warehouse, tmp_
     assert days == [("04-03",), ("03-04",), ("04-25",)]
 
 
-def test_identical_battles_are_separate_votes_but_a_copy_of_the_file_is_skipped(warehouse, tmp_path):
+def test_identical_battles_are_separate_votes_but_a_copy_of_the_file_is_skipped(
+    warehouse, tmp_path
+):
     rows = ["model_a,model_b,winner", "x,y,model_a", "x,y,model_a"]
     paths = [write_lines(tmp_path / name, rows) for name in ("a.csv", "copy.csv")]
 
