@@ -70,17 +70,26 @@ def verdict(marts: Marts, name: str, window: str, category: str) -> str | None:
     leader, *rivals = models
     if not rivals:
         return f"{leader} is the only model here."
-    beaten = marts.column(
-        f"select if(verdict = 'a_better', model_b, model_a) from marts.model_comparisons "
-        f"where {here} and {literal(leader)} = "
-        "case verdict when 'a_better' then model_a when 'b_better' then model_b end"
-    )
-    tied = [model for model in rivals if model not in beaten]
-    if not tied:
-        return f"{leader} leads, and the data establishes its lead over every other model."
-    return (
+    against = marts.rows(
+        f"select if(model_a = {literal(leader)}, model_b, model_a), p_value is not null, "
+        "case verdict when 'a_better' then model_a when 'b_better' then model_b end "
+        f"from marts.model_comparisons where {here} and {literal(leader)} in (model_a, model_b)"
+    ).values
+    outcomes = {rival: (is_tested, better) for rival, is_tested, better in against}
+    tied = [rival for rival in rivals if outcomes[rival] == (True, None)]
+    untested = [rival for rival in rivals if not outcomes[rival][0]]
+    ahead = [rival for rival in rivals if outcomes[rival][1] == rival]
+    doubts = {
         f"{in_words([leader, *tied])} are statistically tied: "
-        f"the data does not establish that {leader} is the better."
+        f"the data does not establish that {leader} is the better.": tied,
+        f"{leader} stands first, but there is too little to compare it with "
+        f"{in_words(untested)}: treat them as tied.": untested,
+        f"{leader} stands first, but did worse than {in_words(ahead)} "
+        "on what they both attempted.": ahead,
+    }
+    return (
+        " ".join(sentence for sentence, concerned in doubts.items() if concerned)
+        or f"{leader} leads, and the data establishes its lead over every other model."
     )
 
 
