@@ -2,7 +2,13 @@
 {% set attempt = ['run_id', 'model', 'suite_id', 'case_id', 'attempt'] %}
 
 with cases as (
-    select cases.record_key, cases.run_id, models.model, cases.suite_id, cases.case_id, cases.attempt
+    select
+        cases.record_key,
+        cases.run_id,
+        models.model,
+        cases.suite_id,
+        cases.case_id,
+        cases.attempt
     from {{ ref('stg_cases') }} as cases
     left join {{ ref('int_run_models') }} as models
         on {{ same('cases', 'models', ['run_id', 'model_id']) }}

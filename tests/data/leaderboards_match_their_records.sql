@@ -20,7 +20,12 @@ with items as (
 
     union all
 
-    select 'judge' as board, skill as category, model, recorded_at, cast(final_score as double) as score
+    select
+        'judge' as board,
+        skill as category,
+        model,
+        recorded_at,
+        cast(final_score as double) as score
     from {{ ref('judge_scores') }}
 ),
 
@@ -35,7 +40,9 @@ expected as (
     from items
     cross join {{ source('policy', 'settings') }} as settings
     inner join {{ source('policy', 'time_windows') }} as windows
-        on coalesce(items.recorded_at, windows.oldest_time) between windows.band_starts_at and settings.as_of
+        on
+            coalesce(items.recorded_at, windows.oldest_time)
+            between windows.band_starts_at and settings.as_of
     inner join {{ ref('int_slices') }} as slices on windows.time_window = slices.time_window
     group by 1, 2, 3, 4
 ),

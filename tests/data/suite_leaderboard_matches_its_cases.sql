@@ -26,7 +26,12 @@ expected as (
 
     union all
 
-    select time_window, '(all)' as suite_id, model, avg(score) as score, sum(case_count) as case_count
+    select
+        time_window,
+        '(all)' as suite_id,
+        model,
+        avg(score) as score,
+        sum(case_count) as case_count
     from suites
     group by time_window, model
 )
@@ -37,7 +42,8 @@ select
     published.score as published_score,
     published.case_count as published_count
 from expected
-full outer join published on {{ same('expected', 'published', ['time_window', 'suite_id', 'model']) }}
+full outer join published
+    on {{ same('expected', 'published', ['time_window', 'suite_id', 'model']) }}
 where
     expected.case_count is distinct from published.case_count
     or not coalesce(abs(expected.score - published.score) < 1e-8, false)

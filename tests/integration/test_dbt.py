@@ -1,0 +1,222 @@
+"""Bare dbt, as someone runs it in a fresh clone. Its target and logs stay out of the checkout."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import duckdb
+import pytest
+
+from awkward import AS_OF, POLICY_FILES, awkward_records, write_policy, write_records
+from made_up import judgement
+from warehouses import PROJECT, published, write_lines
+
+RECORD_COUNT = 300
+WHERE = "recorded_at source_file line"
+ESTIMATE = "final_rank std_error ci_low ci_high rank_best rank_worst"
+SPENDING = "mean_cost_usd p50_latency_ms p95_latency_ms"
+# The public tables and columns. More may be added; none may go.
+CONTRACT = {
+    "marts.rubric_scores": "event_id reviewer model rubric basis base_score ceiling safety_failed "
+    f"final_score is_self_review {WHERE}",
+    "marts.council_results": "event_id model borda_score normalized_borda vote_count win_count "
+    f"final_rank place confidence safety_failed {WHERE}",
+    "marts.case_results": "run_id model suite_id case_id attempt classification accuracy credit "
+    + WHERE,
+    "marts.suite_scores": "run_id model suite_id case_count error_count suite_score graded_score "
+    "latency_score std_error",
+    "marts.run_scores": "run_id model suite_count run_score weighted_run_score graded_score",
+    "marts.judge_scores": "evaluation_id skill model composite_score deduction bonus final_score "
+    f"grade grade_label final_rank is_equivalent is_anomalous {WHERE}",
+    "marts.judge_anomalies": "evaluation_id dimension score history_count history_mean "
+    "history_stddev",
+    "marts.council_leaderboard": "time_window category model aggregate_borda normalized_borda "
+    "total_votes total_wins appearances raw_rank confidence mean_position hybrid_score "
+    f"{ESTIMATE} {SPENDING}",
+    "marts.rubric_leaderboard": "time_window category model mean_score event_count z_score "
+    f"calibrated_score {ESTIMATE}",
+    "marts.suite_leaderboard": "time_window suite_id model score suite_count is_complete "
+    f"{ESTIMATE} {SPENDING}",
+    "marts.judge_leaderboard": "time_window skill model mean_score grade evaluation_count "
+    + ESTIMATE,
+    "marts.daily_scores": "board day category model score item_count",
+    "marts.leaderboard_history": "build_id board time_window category model score final_rank",
+    "marts.council_ratings": "time_window category model rating ci_low ci_high is_estimable "
+    "component",
+    "marts.model_comparisons": "board time_window category model_a model_b shared_count "
+    "difference ci_low ci_high p_value p_adjusted verdict",
+    "marts.reviewer_audit": "reviewer self_preference position_bias length_bias harshness "
+    "agreement mismatch_rate abstention_rate repair_rate",
+    "marts.reviewer_influence": "left_out_reviewer model aggregate_borda final_rank rank_change",
+    "marts.rubric_health": "measure dimension value",
+    "audit.loads": "load_id source_file format loaded_at records_read records_accepted "
+    "records_skipped records_rejected",
+    "audit.problems": "load_id source_file line record_id severity reason raw_text",
+    "audit.builds": "build_id built_at status engine as_of policy_hash policy settings version",
+}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("dbt")
+
+
+@pytest.fixture(scope="module")
+def dbt(folder):
+    def run(home, *arguments, expect=0):
+        paths = ["--target-path", folder / "target", "--log-path", folder / "logs"]
+        done = subprocess.run(
+            [sys.executable, "-c", "from dbt.cli.main import cli; cli()", *arguments, *paths],
+            env={**os.environ, "SCOREHOUSE_HOME": str(home), "DBT_USE_COLORS": "false"},
+            cwd=PROJECT,
+            capture_output=True,
+            text=True,
+        )
+        said = done.stdout + done.stderr
+        assert done.returncode == expect, said
+        assert not re.search(r"Traceback|Warning|WARNING|WARN(?!=0)|[Dd]eprecat", said), said
+        return said
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def empty(dbt, folder):
+    dbt(folder / "empty", "run")
+    return folder / "empty"
+
+
+@pytest.fixture(scope="module")
+def home(dbt, folder, empty):
+    home = shutil.copytree(empty, folder / "home")
+    write_policy(home / "policy", POLICY_FILES)
+    (home / "scorehouse.toml").write_text(f'as_of = "{AS_OF}"\nsafety_gate = true\n')
+    write_records(home / "inbox" / "awkward.jsonl", awkward_records(7, RECORD_COUNT))
+    write_lines(home / "inbox" / "broken.jsonl", ["{", judgement("off the scale", 11)])
+    dbt(home, "build")
+    return home
+
+
+@pytest.fixture
+def spare(home, tmp_path):
+    """A copy of the built warehouse, for a test that changes it."""
+    return shutil.copytree(home, tmp_path / "home")
+
+
+def record_count(home):
+    return published(home, "select sum(record_count) as n from audit.record_counts")[0]["n"]
+
+
+def test_run_publishes_an_empty_warehouse(empty):
+    assert published(empty, "select status from audit.builds") == [{"status": "success"}]
+    assert all(published(empty, f"from {name}") == [] for name in CONTRACT if "builds" not in name)
+
+
+def test_build_lands_the_inbox_and_publishes(home):
+    assert record_count(home) == RECORD_COUNT
+    assert len(published(home, "from audit.problems where severity = 'rejected'")) == 2
+
+
+def test_the_tests_pass_by_themselves_and_publish_nothing(dbt, home):
+    before = (home / "scorehouse.duckdb").read_bytes()
+    said = dbt(home, "test")
+    assert "PASS every_record_reaches_a_mart" in said
+    assert (home / "scorehouse.duckdb").read_bytes() == before
+
+
+def test_data_tests_fail_on_doctored_marts(dbt, spare):
+    """The counts still agree: only the keys and the scores are wrong."""
+    with duckdb.connect(str(spare / "build" / "scorehouse-build.duckdb")) as connection:
+        connection.execute(
+            "update marts.judge_scores set evaluation_id = 'other', final_score = 0 where rowid < 2"
+        )
+    said = dbt(spare, "test", "--select", "judge_scores", expect=1)
+    failed = {name.split("__")[0] for name in re.findall(r"of \d+ FAIL \d+ (\w+)", said)}
+    assert failed == {
+        "every_record_reaches_a_mart",
+        "leaderboards_match_their_records",
+        "judge_scores_are_on_the_scale",
+        "grain_judge_scores_evaluation_id",
+    }
+
+
+@pytest.mark.parametrize("name", ["scorehouse", "another_name"])
+def test_a_plain_client_reads_every_table_and_view(home, tmp_path, name):
+    alone = shutil.copy(home / "scorehouse.duckdb", tmp_path)
+    with duckdb.connect() as client:
+        client.execute(f"attach '{alone}' as {name} (read_only)")
+        tables = client.execute("select schema, name from (show all tables)").fetchall()
+        rows = {
+            f"{schema}.{table}": client.execute(f"from {name}.{schema}.{table}").fetchall()
+            for schema, table in tables
+        }
+    assert [t for t in rows if t.startswith(("marts.", "audit.")) and not rows[t]] == []
+    assert rows.keys() > CONTRACT.keys()
+
+
+def test_the_public_marts_are_tables_with_their_columns(home):
+    found = published(
+        home,
+        "select table_schema || '.' || table_name as name, list(column_name) as columns "
+        "from information_schema.columns inner join information_schema.tables "
+        "using (table_schema, table_name) where table_type = 'BASE TABLE' group by all",
+    )
+    columns = {row["name"]: set(row["columns"]) for row in found}
+    for name, expected in CONTRACT.items():
+        assert columns[name] >= set(expected.split()), name
+
+
+def test_the_published_file_carries_its_documentation(home):
+    assert not published(
+        home,
+        "select table_name, column_name from duckdb_columns() "
+        "where schema_name in ('marts', 'audit') and coalesce(comment, '') = ''",
+    )
+
+
+def test_the_documented_columns_are_the_real_ones(dbt, folder, home):
+    dbt(home, "docs", "generate")
+    manifest, catalog = (
+        json.loads((folder / "target" / f"{name}.json").read_text(encoding="utf-8"))["nodes"]
+        for name in ("manifest", "catalog")
+    )
+    nodes = {key: node for key, node in manifest.items() if key.startswith(("model.", "seed."))}
+    assert len(nodes) == len([*PROJECT.glob("models/**/*.sql"), *PROJECT.glob("seeds/*.csv")])
+    faults = {}
+    with duckdb.connect() as client:
+        client.execute(f"attach '{home / 'raw.duckdb'}' as raw (read_only)")
+        for name in ("work", "scorehouse"):
+            client.execute(f"attach '{home / 'build' / name}-build.duckdb' as {name} (read_only)")
+        for key, node in nodes.items():
+            is_stored = node["config"]["materialized"] != "ephemeral"
+            real = (
+                catalog[key]["columns"] if is_stored else client.sql(node["compiled_code"]).columns
+            )
+            described = {name for name, column in node["columns"].items() if column["description"]}
+            if described != set(real) or not node["description"]:
+                faults[key] = described ^ set(real)
+    assert faults == {}
+
+
+def test_a_partial_build_publishes_nothing_and_spoils_no_later_one(dbt, spare):
+    before = (spare / "scorehouse.duckdb").read_bytes()
+    write_lines(spare / "inbox" / "more.jsonl", [judgement("one more")])
+    for arguments in (["--select", "int_judgements"], ["--empty"]):
+        assert "nothing was published" in dbt(spare, "run", *arguments)
+        assert (spare / "scorehouse.duckdb").read_bytes() == before
+
+    said = dbt(spare, "run", "--vars", "{safety_gait: false}", expect=2)
+    assert "did you mean safety_gate?" in said
+    assert (spare / "scorehouse.duckdb").read_bytes() == before
+
+    dbt(spare, "run", "--vars", "{safety_gate: false, as_of: 2026-07-01T12:00:00Z}")
+    assert record_count(spare) == RECORD_COUNT + 1
+    assert published(spare, "from marts.safety_findings") == []
+    builds = published(
+        spare, "select status, as_of::varchar as as_of from audit.builds order by build_id"
+    )
+    assert [row["status"] for row in builds[2:]] == ["partial", "partial", "failed", "success"]
+    assert builds[-1]["as_of"] == "2026-07-01 12:00:00"
