@@ -122,8 +122,8 @@ def test_whatif_shows_whose_rank_and_grade_move(trial):
 
 def test_whatif_tries_only_what_it_is_given_at_the_published_as_of(trial):
     said = trial[0].stderr
-    assert "rubric_weights.csv default accuracy: 0.35 -> 1" in said
-    assert "setting self_vote_slots: keep -> close" in said
+    assert "rubric_weights.csv default accuracy: 0.35 to 1" in said
+    assert "setting self_vote_slots: keep to close" in said
     assert "as of 2026-01-03 00:00" in said
     assert "hybrid_alpha" not in said
     assert "warning" not in said
@@ -194,7 +194,7 @@ def test_diff_names_the_policy_that_moved_a_rank(second):
     assert {m: r["rank_change"] for m, r in pooled(rows, "council").items()} == {"m1": 1, "m2": -1}
     assert pooled(rows_of(second, "diff", "3", "1"), "council")["m1"]["change"] == "fell"
     text = " ".join(command(second, "diff", "--category", "(all)").stdout.split())
-    assert "rubric (all) 30d 7d 90d all m1 rose 1 2 -> 1 7.700 -> 9.000" in text
+    assert "rubric (all) 30d 7d 90d all m1 rose 1 2 to 1 7.700 to 9.000" in text
     assert "judge_weights.csv default safety: removed" in text
     assert "Data: unchanged. Window: unchanged." in text
 
@@ -206,8 +206,8 @@ def test_diff_shows_who_entered_and_left(third):
     assert changes == {"m\x1b[31m3": "entered", "m2": "fell"}
     assert {row["change"] for row in rows if row["time_window"] == "7d"} == {"left"}
     text = command(third, "diff").stdout
-    assert "new or corrected records between the two: 1," in text
-    assert "2026-01-03 00:00:00 -> 2026-01-20 00:00:00" in text
+    assert "new or corrected records between the two: 1." in text
+    assert "2026-01-03 00:00:00 to 2026-01-20 00:00:00" in text
     assert r"m\x1b[31m3" in text and "\x1b" not in text
 
 

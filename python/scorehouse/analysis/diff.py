@@ -45,7 +45,7 @@ def diff_builds(marts: Marts, old_name: str, new_name: str, view: View) -> Diffe
         f"Data: {_data_change(marts, old, new) if facts['data_changed'] else 'unchanged'}.",
         f"Window: {_window_change(old, new) if facts['window_changed'] else 'unchanged'}.",
         *(
-            f"{part.capitalize()}: changed, {old[part]} -> {new[part]}."
+            f"{part.capitalize()}: changed, {old[part]} to {new[part]}."
             for part in ("version", "engine")
             if old[part] != new[part]
         ),
@@ -132,16 +132,16 @@ def _windows(build: Build) -> tuple[object, object]:
 def _window_change(old: Build, new: Build) -> str:
     if old["as_of"] == new["as_of"]:
         return "changed, in time_windows.csv"
-    ends = " -> ".join(build["as_of"].isoformat(" ", "seconds") for build in (old, new))
+    ends = " to ".join(build["as_of"].isoformat(" ", "seconds") for build in (old, new))
     return f"changed; as_of, where the windows end, {ends} UTC"
 
 
 def _data_change(marts: Marts, old: Build, new: Build) -> str:
     first, last = (literal(str(time)) for time in sorted([old["built_at"], new["built_at"]]))
-    [(records, files)] = marts.rows(
-        "select sum(records_accepted), count(distinct source_file) from audit.loads "
+    [records] = marts.column(
+        "select sum(records_accepted) from audit.loads "
         f"where records_accepted > 0 and loaded_at > {first} and loaded_at <= {last}"
-    ).values
+    )
     if not records:
         return "changed; records were forgotten or erased, then or since"
-    return f"changed; new or corrected records between the two: {records:,}, from files: {files:,}"
+    return f"changed; new or corrected records between the two: {records:,}"

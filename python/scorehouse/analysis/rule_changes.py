@@ -25,7 +25,7 @@ def rule_changes(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
         elif key not in before:
             changes.append(f"{subject}: added" + (f" as {after[key]}" if after[key] else ""))
         elif before[key] != after[key]:
-            changes.append(f"{subject}: {before[key]} -> {after[key]}")
+            changes.append(f"{subject}: {before[key]} to {after[key]}")
     return changes
 
 

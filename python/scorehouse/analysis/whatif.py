@@ -146,7 +146,7 @@ def _as_json(rules: Rules) -> dict[str, Any]:
 def _moved_window(build: dict[str, Any], rules: Rules) -> list[str]:
     if rules.as_of == build["as_of"]:
         return []
-    return [f"setting as_of: {build['as_of']:%Y-%m-%d %H:%M} -> {rules.as_of:%Y-%m-%d %H:%M}"]
+    return [f"setting as_of: {build['as_of']:%Y-%m-%d %H:%M} to {rules.as_of:%Y-%m-%d %H:%M}"]
 
 
 def _warnings(home: Home, build: dict[str, Any], revision: int) -> list[str]:

@@ -122,7 +122,7 @@ def _steps(row: dict[str, Any], *figures: str) -> dict[str, str]:
     steps = {}
     for figure in figures:
         old, new = (cell_text(row.get(f"{side}_{figure}")) for side in ("old", "new"))
-        steps[figure] = old if old == new else f"{old or 'none'} -> {new or 'none'}"
+        steps[figure] = old if old == new else f"{old or 'none'} to {new or 'none'}"
     return steps
 
 

@@ -26,7 +26,7 @@ _COMPARED_LENGTH = 200
 _MOST_SUGGESTIONS = 5
 # A cheap likeness picks a few among millions; the dearer edit distance then orders those.
 _NEAR = """
-select kind, id
+select kind, id, damerau_levenshtein(folded, {wanted}) as distance
 from (
     select
         kind,
@@ -38,8 +38,9 @@ from (
     order by folded = {wanted} desc, holds_it desc, likeness desc, id
     limit 200
 )
-where holds_it or likeness >= 0.8 or damerau_levenshtein(folded, {wanted}) <= 1
-order by damerau_levenshtein(folded, {wanted}), likeness desc, id, kind
+where holds_it or likeness >= 0.8 or distance <= 1
+qualify holds_it or distance <= min(distance) over () + 1
+order by distance, likeness desc, id, kind
 limit {most}
 """
 
@@ -85,4 +86,4 @@ def _near(marts: Marts, name: str) -> list[tuple[str, str]]:
         length=_COMPARED_LENGTH,
         most=_MOST_SUGGESTIONS,
     )
-    return [(kind, its_id) for kind, its_id in marts.rows(query).values]
+    return [(kind, its_id) for kind, its_id, _ in marts.rows(query).values]

@@ -18,7 +18,7 @@ def explain_model(reader: Reader, model: str) -> list[Section]:
     pooled = f"{here} and category = '{ALL}'"
     standings = _standings(reader, "standings", "Leaderboards", pooled)
     return [
-        _summary(reader, its, window, bool(standings.selection.rows)),
+        _summary(reader, model, window, bool(standings.selection.rows)),
         standings,
         _standings(reader, "categories", "By category", f"{here} and category != '{ALL}'"),
         _rivals(reader, model, window),
@@ -42,12 +42,20 @@ def _window_with_all_of(reader: Reader, its: str) -> str:
     return windows[0] if windows else "all"
 
 
-def _summary(reader: Reader, its: str, window: str, is_ranked: bool) -> Section:
+def _summary(reader: Reader, model: str, window: str, is_ranked: bool) -> Section:
     ends = f"the window {window}, which ends at {reader.settings['as_of']:%Y-%m-%d %H:%M} UTC"
     notes = [f"Figures are for {ends}." if is_ranked else f"It is on no leaderboard in {ends}."]
-    aliases = reader.marts.column(f"select alias from policy.model_aliases where {its} order by 1")
+    aliases = reader.marts.column(
+        f"select alias from policy.model_aliases where model = {literal(model)} order by 1"
+    )
     if aliases:
         notes.append(f"It is also known as {in_words(aliases)}.")
+    notes += [
+        f"It is an alias of {target}, and keeps this name only where the two would be merged."
+        for target in reader.marts.column(
+            f"select model from policy.model_aliases where alias = {literal(model)}"
+        )
+    ]
     return Section("summary", notes=notes)
 
 
