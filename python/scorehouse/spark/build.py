@@ -10,8 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
-from py4j.protocol import Py4JError
-from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema
 
@@ -23,12 +21,12 @@ from scorehouse.home import Home
 from scorehouse.spark.collect import collect_models
 from scorehouse.spark.location import RAW_FILES, SparkFolder, claim_folder, used_folders
 from scorehouse.spark.raw_export import export_raw, raw_tables, write_parquet
-from scorehouse.spark.runtime import running_spark, spark_path
+from scorehouse.spark.runtime import brief_cause, running_spark, spark_path
 from scorehouse.spark.udfs import register
 from scorehouse.store.connection import Connection, connect, memory_limit_bytes, scalar
 from scorehouse.udfs.build import BUILD_UDFS
 
-_SHOWN_ERROR_LENGTH = 600
+_SHOWN_FAILURES = 3
 _POLICY_TABLES = """
 select table_name from duckdb_tables() where database_name = 'scorehouse' and schema_name = 'policy'
 """
@@ -44,7 +42,7 @@ def build_on_spark(
         with connect() as connection, closing(BuildSession(connection, home)) as session:
             session.open()
             session.begin(request, rules, is_whole=True, is_real=True)
-            return _SparkBuild(session, rules, progress).run(run_dbt)
+            return _SparkBuild(session, rules, progress).run(run_dbt, request.full)
     except (duckdb.Error, OSError) as error:
         raise BuildError(f"the build failed: {error}") from None
 
@@ -60,12 +58,14 @@ class _SparkBuild:
         self._folder = claim_folder(self._connection, session.home, self._settings.spark_location)
         self._tables = self._folder.build(session.token)
 
-    def run(self, run_dbt: Callable[[], Any]) -> int:
+    def run(self, run_dbt: Callable[[], Any], exports_afresh: bool) -> int:
         in_parquet = self._settings.spark_record_marts == "parquet"
         # Its files outlast one more build, for readers who still have it open.
         keep = {scalar(self._connection, _LAST_PUBLISHED)}
         try:
             self._progress("building: writing raw as Parquet")
+            if exports_afresh:
+                self._folder.remove_raw_files(self._folder.raw_files())
             export_raw(self._connection, self._folder)
             nodes = self._build_models(run_dbt)
             self._progress("building: collecting the marts")
@@ -85,29 +85,23 @@ class _SparkBuild:
 
     def _build_models(self, run_dbt: Callable[[], Any]) -> list[Any]:
         """Return dbt's models in the order in which they were built."""
-        master, build = self._settings.spark_master, self._session.home.build
+        master, scratch = self._settings.spark_master, self._session.home.build / "spark-scratch"
         raw_bytes = sum(path.stat().st_size for path in self._folder.raw_files())
         memory = memory_limit_bytes(self._connection)
         self._progress("building: starting Spark")
-        try:
-            with running_spark(
-                master, self._tables, build / "spark-scratch", memory, raw_bytes
-            ) as spark:
-                register(spark, BUILD_UDFS)
-                _declare_sources(spark, self._connection, self._folder, self._tables)
-                outcome = run_dbt()
-        except (PySparkException, Py4JError) as error:
-            raise BuildError(
-                f"Spark failed on {master}: {_cause(error)} (more in {build / 'worker.log'})"
-            ) from None
-        results = list(outcome.result or ())
-        if not outcome.success:
-            failed = [each for each in results if each.status == "error"]
-            causes = [f"{each.node.name}: {_cause(each.message)}" for each in failed]
-            raise BuildError(
-                "the build failed: " + "\n".join(causes or [_cause(outcome.exception)])
-            )
-        return [each.node for each in results if each.node.resource_type == "model"]
+        with running_spark(master, self._tables, scratch, memory, raw_bytes) as spark:
+            register(spark, BUILD_UDFS)
+            _declare_sources(spark, self._connection, self._folder, self._tables)
+            return _models_built(run_dbt())
+
+
+def _models_built(outcome: Any) -> list[Any]:
+    results = list(outcome.result or ())
+    if not outcome.success:
+        failed = [each.message for each in results if each.status == "error"]
+        causes = map(brief_cause, failed[:_SHOWN_FAILURES] or [outcome.exception])
+        raise BuildError("the build failed: " + "\n".join(causes))
+    return [each.node for each in results if each.node.resource_type == "model"]
 
 
 def _declare_sources(
@@ -144,10 +138,3 @@ def _make_durable(tables: Path) -> None:
                 os.fsync(descriptor)
             finally:
                 os.close(descriptor)
-
-
-def _cause(error: object) -> str:
-    """Return an error on one line, without Java's stack frames."""
-    lines = (line.strip() for line in str(error).splitlines())
-    text = " ".join(line for line in lines if line and not line.startswith(("at ", "... ")))
-    return text[:_SHOWN_ERROR_LENGTH]

@@ -11,16 +11,21 @@ from collections.abc import Iterator
 from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
 
+from py4j.protocol import Py4JError
 from pyspark import SparkConf, SparkContext
+from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
+
+from scorehouse.errors import BuildError
 
 _LOOPBACK = "127.0.0.1"
 _LEAST_DRIVER_MIB = 1024
 _EXIT_PATIENCE_SECONDS = 30
+_SHOWN_ERROR_LENGTH = 600
 # The JVM runs in the scratch folder, and so leaves nothing in the user's or in /tmp.
 _JVM_OPTIONS = "-XX:-UsePerfData -Djava.io.tmpdir=."
-# Under this much Parquet, compiling a query takes longer than running it.
-_SMALL_BYTES = 4 * 2**20
+# Under this much Parquet (some thousands of councils), compiling a query costs more than it saves.
+_SMALL_BYTES = 2**20
 
 # The numbers depend on these, so no configuration file overrides them.
 _REQUIRED = {
@@ -58,18 +63,29 @@ def running_spark(
     shutil.rmtree(scratch, ignore_errors=True)
     scratch.mkdir(parents=True, exist_ok=True)
     _prepare_environment(master, scratch, memory_bytes, is_small)
-    with chdir(scratch):
-        SparkContext._ensure_initialized(conf=SparkConf(loadDefaults=False).setMaster(master))
     try:
+        with chdir(scratch):
+            SparkContext._ensure_initialized(conf=SparkConf(loadDefaults=False).setMaster(master))
         spark = SparkSession.builder.config(conf=_conf(master, tables, is_small)).getOrCreate()
         try:
             yield spark
         finally:
             with suppress(Exception):  # the JVM may have died, which the build reports
                 spark.stop()
+    except (PySparkException, Py4JError, ConnectionError) as error:
+        raise BuildError(
+            f"Spark failed on {master}: {brief_cause(error)} (its log is build/worker.log)"
+        ) from None
     finally:
         _end_jvm()
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+def brief_cause(error: object) -> str:
+    """Return an error on one line, without stack frames. One from Java needs the JVM to be read."""
+    lines = (line.strip() for line in str(error).splitlines())
+    text = " ".join(line for line in lines if line and not line.startswith(("at ", "... ")))
+    return text[:_SHOWN_ERROR_LENGTH]
 
 
 def _prepare_environment(master: str, scratch: Path, memory_bytes: int, is_small: bool) -> None:
