@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
 import pyarrow as pa
 from pyspark.sql import SparkSession
@@ -13,8 +14,9 @@ from scorehouse.udfs.definition import Udf
 
 
 def register(spark: SparkSession, udfs: Iterable[Udf]) -> None:
+    as_udf: Any = arrow_udf  # pyspark's stubs lack the form that goes by type hints
     for udf in udfs:
-        spark.udf.register(udf.name, arrow_udf(_with_casts(udf), from_arrow_type(udf.returns)))
+        spark.udf.register(udf.name, as_udf(_with_casts(udf), from_arrow_type(udf.returns)))
 
 
 def _with_casts(udf: Udf) -> Callable[..., pa.Array]:
