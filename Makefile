@@ -16,7 +16,8 @@ lint: $(INSTALLED)-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/sqlfluff lint models tests/data
+	home=$$(mktemp -d) && SCOREHOUSE_HOME=$$home $(BIN)/sqlfluff lint models tests/data; \
+		status=$$?; rm -r $$home; exit $$status
 
 benchmark: $(INSTALLED)-benchmark
 	$(BIN)/python benchmarks/speed.py

@@ -52,3 +52,23 @@ A term must be smaller than 2 ^ (63 - bits): under 128 at the default.
 {% macro as_score(value) -%}
     cast({{ value }} as decimal(4, 2))
 {%- endmacro %}
+
+
+{#
+A weighted sum in whole numbers: a score's millionths times a weight's billionths.
+Adding the decimals themselves would widen them to 128 bits, which is many times slower.
+#}
+{% macro in_billionths(weight) -%}
+    cast({{ weight }} * 1000000000 as bigint)
+{%- endmacro %}
+
+{% macro weighted(score, billionths) -%}
+    cast({{ score }} * 1000000 as bigint) * {{ billionths }}
+{%- endmacro %}
+
+{% macro weighted_as_score(total) -%}
+    cast(
+        cast({{ quotient(total ~ ' + 5000000000000', 10000000000000) }} as smallint) * 0.01
+        as decimal(4, 2)
+    )
+{%- endmacro %}

@@ -1,7 +1,7 @@
 """Small made-up records in the native format."""
 
 JUDGE_DIMENSIONS = (
-    "correctness completeness adherence actionability efficiency safety consistency".split()
+    ["correctness", "completeness", "adherence", "actionability", "efficiency", "safety", "consistency"]
 )
 
 

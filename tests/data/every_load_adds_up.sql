@@ -8,7 +8,8 @@ with rejections as (
 )
 
 select
-    loads.*,
+    loads.load_id,
+    loads.source_file,
     rejections.rejection_count
 from {{ ref('loads') }} as loads
 full outer join rejections on loads.load_id = rejections.load_id

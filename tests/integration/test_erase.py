@@ -4,10 +4,10 @@ import json
 
 import duckdb
 import pytest
-from made_up import case, council, judgement
-from warehouses import command, published, write_lines
 
+from made_up import case, council, judgement
 from scorehouse.upkeep.selection import meets
+from warehouses import command, published, write_lines
 
 SECRET = "zq8private5xw"
 

@@ -10,9 +10,8 @@ import sys
 
 import duckdb
 import pytest
-from made_up import council
-from warehouses import PROJECT, command, published, write_lines
 
+from made_up import council
 from scorehouse import Warehouse, pipeline
 from scorehouse.build.request import BuildRequest
 from scorehouse.errors import BuildError
@@ -20,6 +19,7 @@ from scorehouse.home import Home
 from scorehouse.importers.source import ReadOptions
 from scorehouse.progress import Progress
 from scorehouse.store.lock import exclusive
+from warehouses import PROJECT, command, published, write_lines
 
 # Python runs this as each process starts. It kills the refresh at a chosen use of a chosen file.
 SABOTEUR = """

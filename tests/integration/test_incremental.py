@@ -5,10 +5,10 @@ import shutil
 from datetime import datetime, timedelta
 
 import duckdb
-from awkward import AS_OF, awkward_records, write_awkward_policy
-from warehouses import command, contents, published, write_lines
 
+from awkward import AS_OF, awkward_records, write_awkward_policy
 from scorehouse import Warehouse
+from warehouses import command, contents, published, write_lines
 
 
 class Team:

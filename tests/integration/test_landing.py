@@ -6,9 +6,8 @@ import random
 
 import duckdb
 import pytest
-from made_up import case, council, judgement
-from warehouses import command, write_lines
 
+from made_up import case, council, judgement
 from scorehouse import Warehouse
 from scorehouse.errors import InputError, UsageError
 from scorehouse.home import Home
@@ -17,6 +16,7 @@ from scorehouse.landing.aliases import look_alikes
 from scorehouse.landing.land import Landing, land
 from scorehouse.store import raw as raw_file
 from scorehouse.store.lock import exclusive
+from warehouses import command, write_lines
 
 OUTCOMES = ["records_read", "records_accepted", "records_skipped", "records_rejected"]
 

@@ -295,7 +295,7 @@ def test_an_unusable_location_is_refused_and_blocks_no_erase(home, tmp_path, nam
 
 def test_a_missing_extra_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyspark", None)
-    with pytest.raises(UsageError, match=r"pip install 'scorehouse\[spark\]'"):
+    with pytest.raises(UsageError, match=r"pip install '\.\[spark\]'"):
         Warehouse(tmp_path / "home").refresh(engine="spark")
     assert not (tmp_path / "home").exists()
 

@@ -5,11 +5,11 @@ import random
 
 import polars as pl
 import pytest
-from awkward import awkward_records
-from made_up import case, council, judgement
 from pandera.errors import SchemaError
 from polars.testing import assert_frame_equal
 
+from awkward import awkward_records
+from made_up import case, council, judgement
 from scorehouse.contracts import CONTRACTS
 from scorehouse.landing import batch as batches
 from scorehouse.landing.batch import Batch, BatchShaper

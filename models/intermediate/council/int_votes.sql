@@ -70,7 +70,7 @@ closed as (
             when ordered.own_sort_key = ordered.sort_key then 5e-1
             else 0e0
         end as peer_slot,
-        not (ordered.is_self_vote and settings.exclude_self_votes) as is_counted,
+        not ordered.is_self_vote or not settings.exclude_self_votes as is_counted,
         settings.exclude_self_votes,
         settings.self_vote_slots = 'close' as closes_slots
     from ordered

@@ -33,7 +33,8 @@ histories as (
     )
 ),
 
--- With n scores: `distance` is n times that from their mean, `spread` n(n - 1) times their variance.
+-- Of n earlier scores: `distance` is n times the gap to their mean, and `spread` is n(n - 1) times
+-- their variance.
 distances as (
     {% for name in judge_dimensions() %}
         select

@@ -1,8 +1,6 @@
 -- Grain: one row per review and response that it ranks or scores.
 -- The rubric method. `basis` and the scores are null where the review gives no usable score.
 {% set dimensions = rubric_dimensions() %}
-{# A bare 0 would widen the sum to 128 bits, which is many times slower. #}
-{% set nothing = 'cast(0 as decimal(18, 15))' %}
 
 with marks as (
     select * from {{ ref('stg_marks') }}
@@ -35,7 +33,8 @@ failures as (
 ),
 
 weights as (
-    select * from {{ source('policy', 'rubric_weights') }}
+    select rubric, dimension, {{ in_billionths('weight') }} as weight
+    from {{ source('policy', 'rubric_weights') }}
 ),
 
 ceilings as (
@@ -90,7 +89,7 @@ other_sums as (
         other_scores.review_no,
         other_scores.response_no,
         weights.rubric,
-        cast(sum(other_scores.score * weights.weight) as decimal(18, 15)) as weighted_sum,
+        {{ total_of(weighted('other_scores.score', 'weights.weight')) }} as weighted_sum,
         count(*) as weighted_count
     from other_scores
     inner join weights on other_scores.dimension = weights.dimension and weights.weight > 0
@@ -127,9 +126,9 @@ weighed as (
         -- Null when the evaluation is empty; 0 when a score in it is off the scale.
         least(scores.lowest_other_score, scores.{{ dimensions | join(', scores.') }})
             as lowest_score,
-        coalesce(other_sums.weighted_sum, {{ nothing }})
+        coalesce(other_sums.weighted_sum, 0)
         {% for name in dimensions %}
-            + coalesce(scores.{{ name }} * rubrics.{{ name }}, {{ nothing }})
+            + coalesce({{ weighted('scores.' ~ name, 'rubrics.' ~ name) }}, 0)
         {% endfor %} as weighted_sum,
         coalesce(other_sums.weighted_count, 0)
         {% for name in dimensions %}
@@ -147,7 +146,7 @@ based as (
         coalesce(weighed.lowest_score > 0, false) as is_scored,
         case
             when weighed.is_whole or weighed.holistic_score is null
-                then {{ as_score('weighed.weighted_sum') }}
+                then {{ weighted_as_score('weighed.weighted_sum') }}
             else {{ as_score('weighed.holistic_score') }}
         end as base_score,
         coalesce(accuracy_ceilings.ceiling, weighed.open_ceiling) as ceiling,

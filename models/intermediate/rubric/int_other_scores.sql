@@ -8,4 +8,6 @@ select
 from {{ ref('stg_other_scores') }}
 where
     {{ in_batch() }}
-    and dimension in (select weights.dimension from {{ source('policy', 'rubric_weights') }} as weights)
+    and dimension in (
+        select weights.dimension from {{ source('policy', 'rubric_weights') }} as weights
+    )

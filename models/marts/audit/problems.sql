@@ -13,7 +13,8 @@ policy_repairs as (
     {% for records in ['councils', 'judgements'] %}
         select
             record_no,
-            'the policy has no rubric "' || unknown_rubric || '", so the default was used' as reason,
+            'the policy has no rubric "' || unknown_rubric || '", so the default was used'
+                as reason,
             unknown_rubric as raw_text
         from {{ records }}
         where unknown_rubric is not null
@@ -57,7 +58,8 @@ policy_repairs as (
     select
         adjustments.record_no,
         'the ' || replace(adjustments.kind, '_', ' ') || ' "' || adjustments.name
-        || '" is not listed for rubric "' || judgements.rubric || '", so it does not count' as reason,
+        || '" is not listed for rubric "' || judgements.rubric || '", so it does not count'
+            as reason,
         adjustments.name as raw_text
     from {{ ref('int_judge_adjustments') }} as adjustments
     inner join judgements on adjustments.record_no = judgements.record_no

@@ -24,7 +24,8 @@ remaining as (
         reviewers.reviewer as left_out_reviewer,
         board.model,
         board.final_rank as baseline_rank,
-        board.aggregate_borda * board.appearances + coalesce(changes.borda_change, 0) as borda_total,
+        board.aggregate_borda * board.appearances + coalesce(changes.borda_change, 0)
+            as borda_total,
         board.normalized_borda * board.appearances + coalesce(changes.normalized_change, 0)
             as normalized_total,
         cast(board.appearances - coalesce(changes.lost_events, 0) as bigint) as appearances

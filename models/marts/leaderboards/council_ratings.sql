@@ -38,8 +38,9 @@ scatter as (
 scatter_lists as (
     select
         slice_id,
-        {{ collect({'model_a': 'model_a', 'model_b': 'model_b', 'total': 'total', 'events': 'events'}) }}
-            as cells
+        {{ collect({
+            'model_a': 'model_a', 'model_b': 'model_b', 'total': 'total', 'events': 'events',
+        } ) }} as cells
     from scatter
     group by slice_id
 ),
@@ -48,8 +49,9 @@ intervals as (
     select
         rating_lists.time_window,
         rating_lists.category,
-        {{ each_of('rating_intervals(game_lists.games, rating_lists.ratings, scatter_lists.cells)') }}
-            as estimate
+        {{ each_of(
+            'rating_intervals(game_lists.games, rating_lists.ratings, scatter_lists.cells)'
+        ) }} as estimate
     from rating_lists
     inner join game_lists on {{ same('rating_lists', 'game_lists', slice) }}
     left join scatter_lists on rating_lists.slice_id = scatter_lists.slice_id

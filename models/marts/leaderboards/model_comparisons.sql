@@ -73,7 +73,9 @@ pairs as (
     inner join slices on totals.time_window = slices.time_window
 ),
 
-{% set moments = {'stratum': 'stratum', 'n': 'n', 'total': 'total', 'total_squares': 'total_squares'} %}
+{% set moments = {
+    'stratum': 'stratum', 'n': 'n', 'total': 'total', 'total_squares': 'total_squares',
+} %}
 
 model_lists as (
     select {{ slice | join(', ') }}, {{ collect(dict({'model': 'model'}, **moments)) }} as models

@@ -5,7 +5,8 @@ with suites as (
         scores.*,
         cast(coalesce(weights.weight, settings.default_suite_weight) as double) as weight
     from {{ ref('suite_scores') }} as scores
-    left join {{ source('policy', 'suite_weights') }} as weights on scores.suite_id = weights.suite_id
+    left join {{ source('policy', 'suite_weights') }} as weights
+        on scores.suite_id = weights.suite_id
     cross join {{ source('policy', 'settings') }} as settings
     where {{ in_batch() }}
 ),

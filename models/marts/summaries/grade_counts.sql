@@ -9,7 +9,8 @@ with banded as (
         count(*) as evaluation_count,
         {{ count_where('scores.is_anomalous') }} as anomalous_count
     from {{ ref('judge_scores') }} as scores
-    inner join {{ source('policy', 'time_windows') }} as bands on {{ in_band('scores.recorded_at') }}
+    inner join {{ source('policy', 'time_windows') }} as bands
+        on {{ in_band('scores.recorded_at') }}
     group by 1, 2, 3, 4
 )
 

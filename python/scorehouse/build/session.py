@@ -31,6 +31,18 @@ _SCHEMAS = {
     "work": ("staging", "seeds"),
 }
 
+# Models name their largest table first. DuckDB misjudges joins on two-part keys, and would
+# otherwise hash that one. Trying these compressions on every column saves next to nothing.
+_TUNING_FOR_MODELS = """
+set global disabled_optimizers = 'join_order,build_side_probe_side';
+set global disabled_compression_methods = 'zstd,rle,alprd';
+"""
+_USUAL_TUNING = """
+reset global disabled_optimizers;
+reset global disabled_compression_methods;
+reset global max_vacuum_tasks;
+"""
+
 
 @dataclass(frozen=True)
 class _Running:
@@ -60,6 +72,8 @@ class BuildSession:
                 self._attach_empty(name)
 
     def close(self) -> None:
+        with suppress(duckdb.Error):
+            self.connection.execute(_USUAL_TUNING)
         for name in (*_SCHEMAS, "raw"):
             with suppress(duckdb.Error):
                 self.connection.execute(f"detach database if exists {name}")
@@ -86,6 +100,11 @@ class BuildSession:
         with transaction(connection):
             write_policy_tables(connection, rules, build_id)
         plan = plan_build(connection, is_full=baseline is None)
+        connection.execute(_TUNING_FOR_MODELS)
+        if baseline is None:  # nothing is deleted, so merging row groups would only rewrite them
+            connection.execute("set global max_vacuum_tasks = 0")
+        else:  # a little at each build, never all at once
+            connection.execute("set global max_vacuum_tasks = 2")
         self._running = _Running(build_id, token, rules, recipe, plan)
         return baseline is None
 

@@ -19,6 +19,7 @@ import msgspec
 from scorehouse.build.request import SPARK, BuildRequest
 from scorehouse.errors import BuildError, ScorehouseError
 from scorehouse.home import Home
+from scorehouse.process import skip_unused_libraries
 
 
 def main() -> None:
@@ -44,6 +45,8 @@ def _follow_parent(may_build: threading.Event) -> None:
 
 
 def _build(request: BuildRequest, may_build: threading.Event, channel: IO[str]) -> dict[str, Any]:
+    if request.engine != SPARK:  # pyspark does use pandas
+        skip_unused_libraries()
     gc.disable()  # start-up makes millions of objects, and little garbage
     from dbt.cli.main import dbtRunner
 

@@ -10,6 +10,7 @@ import typer
 from scorehouse.cli.options import Format, FormatOption, HomeOption, SetOption, assignments
 from scorehouse.cli.output import print_rows, say, tell
 from scorehouse.home import Home
+from scorehouse.process import tune_for_landing
 
 _PATHS_HELP = "Files or folders, in any supported format; - is standard input."
 _PREVIEW_LENGTH = 600
@@ -42,6 +43,7 @@ def load(
     output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Land files or folders. The next refresh scores them."""
+    tune_for_landing()
     from scorehouse import pipeline
     from scorehouse.build.request import BuildRequest
     from scorehouse.cli.progress import shown_progress
@@ -76,6 +78,7 @@ def refresh(
     encoding: EncodingOption = None,
 ) -> None:
     """Land files and the inbox, then build, check and publish the marts."""
+    tune_for_landing()
     from scorehouse import pipeline
     from scorehouse.build.request import BuildRequest
     from scorehouse.cli.progress import shown_progress

@@ -125,7 +125,15 @@ class FastCouncils:
         )
         into["score"] += scores
         others = (f"other_{index}" for index in range(len(self._other_keys)))
-        columns.gather(into, details, (*_EVALUATION_SCORES, "notes", *others))
+        columns.gather(into, details, others)
+        # The hottest loops of landing. Spelt out, they run twice as fast as `columns.gather`.
+        into["accuracy"] += [each.accuracy for each in details]
+        into["relevance"] += [each.relevance for each in details]
+        into["completeness"] += [each.completeness for each in details]
+        into["conciseness"] += [each.conciseness for each in details]
+        into["clarity"] += [each.clarity for each in details]
+        into["overall"] += [each.overall for each in details]
+        into["notes"] += [each.notes for each in details]
 
     def shape(self, gathered: Gathered, numbers: Integers) -> Shaped:
         labels, self._labels = list(self._labels.plain), _LabelCodes()

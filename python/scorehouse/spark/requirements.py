@@ -30,8 +30,8 @@ def _extra_fault() -> str | None:
     if find_spec("pyspark") and _has_adapter():
         return None
     return (
-        "needs pyspark and dbt-spark: run `pip install 'scorehouse[spark]'`, "
-        "or `pip install -e '.[spark]'` in a checkout"
+        "needs pyspark and dbt-spark, which are the extra scorehouse[spark]: "
+        "run `pip install '.[spark]'` in a clone of scorehouse"
     )
 
 

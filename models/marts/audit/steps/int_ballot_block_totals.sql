@@ -15,12 +15,11 @@ with votes as (
         is_self_vote,
         ranked_slot,
         score,
-        preference as own_preference,
         -- A vote for oneself is no part of any consensus.
         {% for view, value in views.items() %}
-            case when not is_self_vote then {{ fixed(value, 40) }} end
-                as {{ view }}{{ ',' if not loop.last }}
+            case when not is_self_vote then {{ fixed(value, 40) }} end as {{ view }},
         {% endfor %}
+        preference as own_preference
     from {{ ref('int_votes') }}
     where {{ in_batch() }}
 ),
@@ -38,12 +37,12 @@ ballots as (
 
 totals as (
     select
-        record_no,
-        response_no,
         {% for view in views %}
             count({{ view }}) as {{ view }}_count,
-            cast(sum({{ view }}) as double) as {{ view }}_total{{ ',' if not loop.last }}
+            cast(sum({{ view }}) as double) as {{ view }}_total,
         {% endfor %}
+        record_no,
+        response_no
     from votes
     group by record_no, response_no
 ),
@@ -54,7 +53,8 @@ beside as (
         votes.*,
         {% for view in views %}
             floor(
-                {{ ratio('totals.' ~ view ~ '_total - votes.' ~ view, 'totals.' ~ view ~ '_count - 1') }}
+                (totals.{{ view }}_total - votes.{{ view }})
+                / nullif(totals.{{ view }}_count - 1, 0)
                 / 1024 + 5e-1
             ) as others_{{ view }},
         {% endfor %}

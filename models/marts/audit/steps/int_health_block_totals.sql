@@ -1,7 +1,10 @@
 {{ config(meta={'scope': 'block', 'kind': 'council'}) }}
 -- Grain: one row per block of records and dimension. Sums are in fixed point.
 -- Beside the dimensions stand `(holistic)` scores and the rubric's `(weighted)` ones.
-{% set scores = {'(holistic)': 'holistic_score', '(weighted)': "case when basis = 'rubric' then final_score end"} %}
+{% set scores = {
+    '(holistic)': 'holistic_score',
+    '(weighted)': "case when basis = 'rubric' then final_score end",
+} %}
 {% for name in rubric_dimensions() %}
     {% do scores.update({name: name}) %}
 {% endfor %}

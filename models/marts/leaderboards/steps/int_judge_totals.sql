@@ -10,7 +10,8 @@ with banded as (
         count(scores.cost_usd) as cost_count,
         sum(scores.cost_usd) as cost_total
     from {{ ref('judge_scores') }} as scores
-    inner join {{ source('policy', 'time_windows') }} as bands on {{ in_band('scores.recorded_at') }}
+    inner join {{ source('policy', 'time_windows') }} as bands
+        on {{ in_band('scores.recorded_at') }}
     group by 1, 2, 3
 )
 

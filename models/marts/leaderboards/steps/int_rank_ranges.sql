@@ -1,4 +1,4 @@
-{{ config(materialized='ephemeral') }}
+{{ config(materialized='plain_view') }}
 -- Grain: one row per board, time window, category and model that has a rival.
 -- A model ranks below each rival shown to be better, and above each one shown to be worse.
 with sides as (

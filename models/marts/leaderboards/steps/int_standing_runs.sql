@@ -8,7 +8,8 @@ with runs as (
         scores.recorded_at,
         bands.band
     from {{ ref('run_scores') }} as scores
-    inner join {{ source('policy', 'time_windows') }} as bands on {{ in_band('scores.recorded_at') }}
+    inner join {{ source('policy', 'time_windows') }} as bands
+        on {{ in_band('scores.recorded_at') }}
 ),
 
 candidates as (

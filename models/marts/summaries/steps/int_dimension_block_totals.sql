@@ -11,10 +11,15 @@ with marks as (
         and not (marks.is_self_review and settings.exclude_self_votes)
 ),
 
+models as (
+    select record_no, response_no, model from {{ ref('int_responses') }}
+    where {{ in_batch() }}
+),
+
 responses as (
-    select responses.record_no, responses.response_no, responses.model, bands.band, bands.category
-    from (select * from {{ ref('int_responses') }} where {{ in_batch() }}) as responses
-    inner join {{ ref('int_council_bands') }} as bands on responses.record_no = bands.record_no
+    select models.record_no, models.response_no, models.model, bands.band, bands.category
+    from models
+    inner join {{ ref('int_council_bands') }} as bands on models.record_no = bands.record_no
 ),
 
 other_scores as (

@@ -1,0 +1,123 @@
+"""The README and the manual: their examples run, and they leave out no command or setting."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import textwrap
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+
+from made_up import case, council
+from scorehouse import Warehouse, scoring
+from scorehouse.cli import COMMANDS
+from scorehouse.policy import load_policy
+from scorehouse.policy.load import LAYOUTS
+from scorehouse.settings import Settings
+from warehouses import PROJECT, command, published, write_lines
+
+PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+
+
+def blocks(label, pages=PAGES):
+    """Return the code blocks with this label. `sh setup` and `sh spark` are tested elsewhere."""
+    pattern = re.compile(rf"^ *```{label}\n(.*?)```", re.DOTALL | re.MULTILINE)
+    return [textwrap.dedent(code) for page in pages for code in pattern.findall(page.read_text())]
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    home = tmp_path_factory.mktemp("docs") / "demo"
+    command(home, "demo")
+    return home
+
+
+@pytest.fixture
+def shell(demo, tmp_path):
+    """Run a script in a folder of its own, with a copy of the demo as the warehouse."""
+    shutil.copytree(demo, tmp_path / "evals")
+    shutil.copytree(PROJECT / "docs" / "examples", tmp_path / "docs" / "examples")
+    write_lines(tmp_path / "logs" / "councils.jsonl", [council("q1")])
+    environment = {
+        **os.environ,
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "HOME": str(tmp_path),
+        "SCOREHOUSE_HOME": str(tmp_path / "evals"),
+    }
+
+    def run(script, expect=0, program=("sh", "-ec"), **more):
+        done = subprocess.run(
+            [*program, script], cwd=tmp_path, env=environment | more, capture_output=True, text=True
+        )
+        assert done.returncode == expect, f"{script}\n{done.stdout}\n{done.stderr}"
+        return done.stdout
+
+    return run
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks("sh", [p])], ids=lambda p: p.name)
+def test_a_pages_commands_run(page, shell):
+    for script in blocks("sh", [page]):
+        shell(script)
+
+
+def test_python_and_sql_examples_run(shell, demo):
+    for program in blocks("python"):
+        shell(program, program=(sys.executable, "-c"))
+    for query in blocks("sql"):
+        assert published(demo, query), query
+
+
+def test_example_records_and_policy_are_accepted(tmp_path):
+    records = [json.loads(text) for text in blocks("json", [PROJECT / "docs" / "inputs.md"])]
+    loads = Warehouse(tmp_path / "home").load(write_lines(tmp_path / "a.jsonl", records))
+    assert loads.select("records_accepted", "records_repaired").rows() == [(3, 0)]
+    assert float(scoring.score(records[2]).final_score) == 7.05  # 8.30 - 1.5 + 0.25
+
+    [weights] = blocks("csv", [PROJECT / "docs" / "settings.md"])
+    (tmp_path / "rubric_weights.csv").write_text(weights)
+    assert "imagery" in load_policy([tmp_path]).dimensions
+
+
+def test_the_cron_recipe_is_silent_until_something_is_wrong(shell, tmp_path):
+    refresh, monitor = (line.split(maxsplit=5)[5] for line in blocks("cron")[0].splitlines())
+
+    assert shell(monitor) == ""
+    assert shell(f"flock evals/refresh.lock sh -c '{refresh}'") == ""
+    write_lines(tmp_path / "evals" / "scorehouse.toml", ["no_such_setting = 1"])
+    assert "no_such_setting" in shell(refresh)
+
+
+def test_a_restored_backup_serves_the_ci_recipe(shell, tmp_path):
+    shell(blocks("sh backup")[0] + "\nrm -r evals; mkdir evals; tar -xzf backup.tar.gz -C evals")
+    for day, outcome in enumerate(["pass", "fail"], start=1):
+        run = {"run_id": f"run-{day}", "timestamp_utc": f"2026-01-0{day}"}
+        cases = [case(f"c{number}", outcome, **run) for number in range(30)]
+        write_lines(tmp_path / "results" / f"{day}.jsonl", cases)
+
+    shell(blocks("sh ci")[0], expect=1, RUN_ID="run-2")
+
+    assert "c0" in (tmp_path / "gate.md").read_text()
+    assert published(tmp_path / "evals", "from marts.council_leaderboard where model = 'sim/elm'")
+
+
+def test_every_command_setting_and_policy_file_is_documented():
+    commands = (PROJECT / "docs" / "commands.md").read_text()
+    manual = "".join(page.read_text() for page in PAGES)
+
+    assert [name for name in COMMANDS if f"| `scorehouse {name}" not in commands] == []
+    assert [each.name for each in fields(Settings) if f"`{each.name}`" not in manual] == []
+    assert [name for name in LAYOUTS if f"`{name}.csv`" not in manual] == []
+
+
+def test_links_lead_somewhere():
+    links = [
+        (page, target)
+        for page in PAGES
+        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
+    ]
+    assert [link for link in links if not (link[0].parent / link[1]).exists()] == []
