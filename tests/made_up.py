@@ -1,8 +1,6 @@
 """Small made-up records in the native format."""
 
-JUDGE_DIMENSIONS = (
-    ["correctness", "completeness", "adherence", "actionability", "efficiency", "safety", "consistency"]
-)
+from awkward import JUDGE
 
 
 def council(event_id, order="AB", **more):
@@ -25,6 +23,6 @@ def judgement(evaluation_id, score=8, **more):
         "evaluation_id": evaluation_id,
         "timestamp": "2026-01-02T03:04:05Z",
         "skill": "review",
-        "scores": dict.fromkeys(JUDGE_DIMENSIONS, score),
+        "scores": dict.fromkeys(JUDGE, score),
         **more,
     }

@@ -179,7 +179,7 @@ def test_identical_battles_are_separate_votes_but_a_copy_of_the_file_is_skipped(
 
 @pytest.mark.parametrize("seed", range(3))
 def test_any_sequence_of_loads_and_forgets_follows_the_rules(warehouse, tmp_path, seed):
-    """The oracle replays the loads that were not forgotten, by the rules as the manual words them."""
+    """The oracle replays the loads that were not forgotten, by the manual's rules."""
     rng, history = random.Random(seed), []
 
     def replay():
