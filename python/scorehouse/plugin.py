@@ -17,7 +17,7 @@ from scorehouse.build.request import BuildRequest, Rules
 from scorehouse.build.session import BuildSession
 from scorehouse.errors import BuildError, PolicyError, ScorehouseError
 from scorehouse.home import Home
-from scorehouse.store.connection import OFFLINE, Connection, tune_for_writing
+from scorehouse.store.connection import OFFLINE, Connection, tune_for_raw
 from scorehouse.store.lock import exclusive
 from scorehouse.terminal import printable
 from scorehouse.udfs.build import BUILD_UDFS
@@ -157,7 +157,7 @@ def _land_inbox(session: BuildSession, rules: Rules) -> list[str]:
     from scorehouse.importers.source import ReadOptions
     from scorehouse.landing.land import Landing, land
 
-    tune_for_writing(session.connection, session.home.scratch, rules.settings.memory_limit)
+    tune_for_raw(session.connection, session.home.scratch, rules.settings.memory_limit)
     landing = Landing(
         inbox_options=ReadOptions(date_order=rules.settings.date_order),
         aliases=rules.policy.model_aliases,

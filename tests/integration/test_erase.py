@@ -83,3 +83,14 @@ def test_erased_records_leave_every_file_and_stay_out(tmp_path):
 )
 def test_which_records_a_condition_means(text, field, value, expected):
     assert meets(text, {field: value}) is expected
+
+
+def test_erase_purges_what_a_forgotten_file_left_behind(tmp_path):
+    home = tmp_path / "home"
+    log = write_lines(tmp_path / "log.jsonl", [council("q1", category=SECRET)])
+    command(home, "load", log, write_lines(tmp_path / "kept.jsonl", [council("q2")]))
+    command(home, "forget", log)
+    assert holders(home) == {"raw.duckdb"}
+
+    command(home, "erase", "--where", "event_id=q1", "--yes")
+    assert holders(home) == set()

@@ -36,12 +36,17 @@ _SCHEMAS = {
 _TUNING_FOR_MODELS = """
 set global disabled_optimizers = 'join_order,build_side_probe_side';
 set global disabled_compression_methods = 'zstd,rle,alprd';
+set global max_vacuum_tasks = 0;
+set global checkpoint_threshold = '256MB';
 """
 _USUAL_TUNING = """
 reset global disabled_optimizers;
 reset global disabled_compression_methods;
 reset global max_vacuum_tasks;
+reset global checkpoint_threshold;
 """
+# Merging row groups reclaims deleted rows, but rewrites much else, so it is done now and then.
+_BUILDS_BETWEEN_VACUUMS = 25
 
 
 @dataclass(frozen=True)
@@ -101,10 +106,6 @@ class BuildSession:
             write_policy_tables(connection, rules, build_id)
         plan = plan_build(connection, is_full=baseline is None)
         connection.execute(_TUNING_FOR_MODELS)
-        if baseline is None:  # nothing is deleted, so merging row groups would only rewrite them
-            connection.execute("set global max_vacuum_tasks = 0")
-        else:  # a little at each build, never all at once
-            connection.execute("set global max_vacuum_tasks = 2")
         self._running = _Running(build_id, token, rules, recipe, plan)
         return baseline is None
 
@@ -132,6 +133,8 @@ class BuildSession:
             self._check()
             changes.mark_built(connection, build.token, build.recipe, build.rules)
             history.keep_leaderboards(connection, build.build_id)
+            if build.build_id % _BUILDS_BETWEEN_VACUUMS == 0:
+                connection.execute("reset global max_vacuum_tasks")
             connection.execute("checkpoint scorehouse")
             connection.execute("detach scorehouse")
             shutil.copyfile(self._path("scorehouse"), copy)

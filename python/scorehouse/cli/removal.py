@@ -57,6 +57,8 @@ def erase(
     if found.sources.values:
         say(f"Erased {_counted(found)}. These source files still hold them:", output_format)
         tell("Backups, exports and reports made before now hold them too.")
+    elif found.has_forgotten_files:
+        tell("No record matches. What forgotten files had left in the warehouse was purged.")
     else:
         tell("No record matches, so nothing was erased.")
     if found.sources.values or not output_format.is_for_people:

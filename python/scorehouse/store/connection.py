@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ OFFLINE: dict[str, Any] = {
 # Analysts' tools still carry DuckDB 1.5, which cannot open the newer layout.
 _STORAGE_VERSION = "v1.5.0"
 _LOCK_PATIENCE_SECONDS = 20
+_LANDING_BYTES = 10**9
 
 
 def literal(text: str | Path) -> str:
@@ -50,6 +52,13 @@ def tune_for_writing(connection: Connection, scratch: Path, memory_limit: str | 
         connection.execute(f"set global temp_directory = {literal(scratch)}")
 
 
+def tune_for_raw(connection: Connection, scratch: Path, memory_limit: str | None) -> None:
+    """Landing reads little back, so by default it does not keep what it has written cached."""
+    modest = f"{min(_LANDING_BYTES, _machine_memory() // 2)}B"
+    tune_for_writing(connection, scratch, memory_limit or modest)
+
+
+@cache
 def _machine_memory() -> int:
     """Return the memory that this process may use. DuckDB knows of container limits."""
     with duckdb.connect(":memory:", config=OFFLINE) as probe:

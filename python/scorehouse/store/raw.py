@@ -19,7 +19,7 @@ from scorehouse.store.connection import (
     replace_durably,
     scalar,
     transaction,
-    tune_for_writing,
+    tune_for_raw,
 )
 from scorehouse.store.version import FORMAT_VERSION, MIGRATIONS, refuse_newer_format
 
@@ -101,7 +101,7 @@ def open_raw(home: Home, memory_limit: str | None = None) -> Iterator[Connection
     """Open the raw file to write. The caller holds the lock."""
     try:
         with connect() as connection:
-            tune_for_writing(connection, home.scratch, memory_limit)
+            tune_for_raw(connection, home.scratch, memory_limit)
             attach_raw(connection, home)
             yield connection
     except (duckdb.OperationalError, duckdb.FatalException, OSError) as error:

@@ -46,6 +46,11 @@ class Erasure:
     records: int
     rejected_texts: int
     sources: Rows
+    has_forgotten_files: bool  # their rows are deleted, but their bytes may linger
+
+    @property
+    def needs_rewriting(self) -> bool:
+        return bool(self.sources.values) or self.has_forgotten_files
 
 
 def erase(
@@ -66,12 +71,12 @@ def erase(
             progress.step("erasing: finding the records")
             select_for_erasing(connection, where)
             found = _summary(connection)
-            if found.sources.values:
+            if found.needs_rewriting:
                 confirm(found)
                 progress.step("erasing: writing the raw file afresh")
                 _copy_the_rest(connection, fresh, list(where.values()))
                 purge_folders(connection, home)
-        if found.sources.values:
+        if found.needs_rewriting:
             _discard_built_files(home, sparing=fresh)
             replace_durably(fresh, home.raw)
         # Also finishes an erase that was interrupted before it could publish.
@@ -92,7 +97,10 @@ def _summary(connection: Connection) -> Erasure:
     found = Marts(connection)
     [records] = found.column("select count(*) from erased_keys")
     [rejected_texts] = found.column("select count(*) from erased_rejections")
-    return Erasure(records, rejected_texts, found.rows(_SOURCES))
+    [has_forgotten] = found.column(
+        "select next_load_id - 1 > (select count(*) from raw.loads) from raw.meta"
+    )
+    return Erasure(records, rejected_texts, found.rows(_SOURCES), has_forgotten)
 
 
 def _copy_the_rest(connection: Connection, fresh: Path, values: list[str]) -> None:
