@@ -59,7 +59,7 @@ A weighted sum in whole numbers: a score's millionths times a weight's billionth
 Adding the decimals themselves would widen them to 128 bits, which is many times slower.
 #}
 {% macro in_billionths(weight) -%}
-    cast({{ weight }} * 1000000000 as bigint)
+    cast(cast({{ weight }} as decimal(20, 9)) * 1000000000 as bigint)
 {%- endmacro %}
 
 {% macro weighted(score, billionths) -%}

@@ -1,6 +1,6 @@
 """Small made-up records in the native format."""
 
-from awkward import JUDGE
+from awkward import JUDGE as JUDGE_DIMENSIONS
 
 
 def council(event_id, order="AB", **more):
@@ -23,6 +23,6 @@ def judgement(evaluation_id, score=8, **more):
         "evaluation_id": evaluation_id,
         "timestamp": "2026-01-02T03:04:05Z",
         "skill": "review",
-        "scores": dict.fromkeys(JUDGE, score),
+        "scores": dict.fromkeys(JUDGE_DIMENSIONS, score),
         **more,
     }

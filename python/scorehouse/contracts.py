@@ -6,9 +6,10 @@ Readers and casts coerce in silence; this is what keeps such a fault out of the 
 
 from __future__ import annotations
 
+import os
+import warnings
 from typing import Any
 
-import pandera.polars as pa
 import polars as pl
 
 from scorehouse.records.limits import MAX_RESPONSES
@@ -22,6 +23,14 @@ from scorehouse.records.model import (
     RUBRIC_DIMENSIONS,
 )
 from scorehouse.records.values import LOWEST_SCORE, MAX_COST_USD, MAX_LATENCY_MS, TOP_SCORE
+
+# Importing pandera sets a variable that makes pyarrow drop time zones, in our caller's code too.
+# Where pyspark is installed it also imports that, which warns about pandas.
+_was_set = "PYARROW_IGNORE_TIMEZONE" in os.environ
+with warnings.catch_warnings(action="ignore", category=FutureWarning):
+    import pandera.polars as pa
+if not _was_set:
+    os.environ.pop("PYARROW_IGNORE_TIMEZONE", None)
 
 MARK_SCORES = ("score", "overall", *RUBRIC_DIMENSIONS)
 

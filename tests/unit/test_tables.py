@@ -211,7 +211,8 @@ def test_unknown_columns_cannot_pass_for_native_fields(tmp_path):
         read(tmp_path, f"{HEADER},Case ID\nr,m,s,c,pass,d\n")
 
 
-def test_typed_cells(tmp_path):
+def test_typed_cells(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYARROW_IGNORE_TIMEZONE", raising=False)  # importing pandera sets it
     header = [*KEY, "classification", "timestamp", "cost_usd", "credit"]
     moment = datetime(2026, 3, 4, 10)
     zoned = datetime(2026, 3, 4, 12, tzinfo=timezone(timedelta(hours=2)))

@@ -85,7 +85,7 @@ def ids(given: list[Any]) -> pl.Series:
 
 
 def times(given: list[datetime | None]) -> pl.Series:
-    # Not through Arrow: pandera sets PYARROW_IGNORE_TIMEZONE, which drops a time's offset.
+    # Not through Arrow, which drops a time's offset if PYARROW_IGNORE_TIMEZONE is set.
     return pl.Series("recorded_at", given, pl.Datetime("us", "UTC")).dt.replace_time_zone(None)
 
 
