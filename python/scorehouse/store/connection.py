@@ -23,7 +23,7 @@ OFFLINE: dict[str, Any] = {
 # Analysts' tools still carry DuckDB 1.5, which cannot open the newer layout.
 _STORAGE_VERSION = "v1.5.0"
 _LOCK_PATIENCE_SECONDS = 20
-_LANDING_BYTES = 10**9
+_LANDING_BYTES = 600 * 10**6
 
 
 def literal(text: str | Path) -> str:
@@ -53,9 +53,11 @@ def tune_for_writing(connection: Connection, scratch: Path, memory_limit: str | 
 
 
 def tune_for_raw(connection: Connection, scratch: Path, memory_limit: str | None) -> None:
-    """Landing reads little back, so by default it does not keep what it has written cached."""
-    modest = f"{min(_LANDING_BYTES, _machine_memory() // 2)}B"
-    tune_for_writing(connection, scratch, memory_limit or modest)
+    """Landing reads little back, and shares memory with its batches and with dbt's start-up."""
+    tune_for_writing(connection, scratch, memory_limit)
+    allowed = memory_limit_bytes(connection)
+    share = max(_LANDING_BYTES, allowed // 2) if memory_limit else _LANDING_BYTES
+    connection.execute(f"set global memory_limit = '{min(allowed, share)}B'")
 
 
 @cache
