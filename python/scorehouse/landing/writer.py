@@ -10,7 +10,7 @@ from pandera.errors import SchemaError, SchemaErrors
 from scorehouse.contracts import CONTRACTS
 from scorehouse.errors import BuildError
 from scorehouse.landing.columns import Tables
-from scorehouse.store.connection import Connection
+from scorehouse.store.connection import Connection, identifier
 
 
 class BatchWriter:
@@ -47,6 +47,7 @@ class BatchWriter:
                 raise BuildError(
                     f"a batch broke the contract of raw.{table}, so nothing was loaded: {error}"
                 ) from error
-            self._connection.register("batch", frame.to_arrow())
-            self._connection.execute(f"insert into raw.{table} by name select * from batch")
-            self._connection.unregister("batch")
+            # Not through a registered view, which would keep the batch alive until the commit.
+            batch = self._connection.from_arrow(frame.to_arrow())
+            columns = self._connection.table(f"raw.{table}").columns
+            batch.select(*map(identifier, columns)).insert_into(f"raw.{table}")
