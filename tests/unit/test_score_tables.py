@@ -334,7 +334,7 @@ def test_damage_ends_in_records_or_reasons_and_the_fast_paths_agree(tmp_path, mo
             else:
                 assert item.text if isinstance(item, Remark) else isinstance(item, Rejected)
         with monkeypatch.context() as patch:
-            patch.setattr(cells, "regular_columns", lambda table, names: None)
+            patch.setattr(cells, "regular_columns", lambda table: None)
             assert plain(items_of(path)) == plain(items), seed
     assert blocks > 20
 

@@ -9,15 +9,17 @@ import io
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 import xxhash
 
 from scorehouse.errors import UsageError
+from scorehouse.ingest.importers.json_texts import texts_of
 from scorehouse.store.home import HELD_ROWS
 
 _ACCEPTED = "paths, dicts, or a polars, pandas or Arrow frame"
@@ -43,7 +45,7 @@ def inputs_of(given: Iterable[object]) -> list[str | Held]:
         elif (one := _path_or_frame(each)) is not None:
             found.append(one)
         elif isinstance(each, Iterable) and not isinstance(each, bytes | bytearray | io.IOBase):
-            found += _of_members(iter(each))
+            found += [_of_dicts(each)] if _are_dicts(each) else _of_members(iter(each))
         else:
             raise UsageError(f"a warehouse loads {_ACCEPTED}, not {type(each).__name__}")
     return found
@@ -115,10 +117,18 @@ def _rows_in(given: Mapping[Any, Any]) -> Iterable[object]:
         return [given]
     if len(set(map(len, columns))) > 1:
         raise UsageError("the lists of a dict are its columns, and must have one length")
-    return (dict(zip(given, row, strict=True)) for row in zip(*columns, strict=True))
+    return list(map(dict, map(zip, repeat(given), zip(*columns, strict=True))))
+
+
+def _are_dicts(rows: object) -> bool:
+    return isinstance(rows, Sequence) and set(map(type, rows)) == {dict}
 
 
 def _of_dicts(rows: Iterable[object]) -> Held:
+    """An iterator is written row by row, since it may yield one dict again with other values."""
+    if isinstance(rows, Sequence) and _are_dicts(rows):
+        with suppress(TypeError, ValueError, RecursionError):  # the loop below names the row
+            return Held("\n".join([*texts_of(rows, _ENCODER), ""]).encode(errors="replace"))
     saved = io.BytesIO()
     for number, row in enumerate(rows, start=1):
         if not isinstance(row, Mapping):
@@ -146,4 +156,5 @@ def _plain(value: Any) -> object:
     return str(value)
 
 
-_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_plain).encode
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_plain)
+_json = _ENCODER.encode

@@ -23,9 +23,13 @@ def read_texts(source: Source) -> Iterator[_Text]:
     return _read(source, source.resume)
 
 
+def read_whole(source: Source) -> Iterator[_Text]:
+    return _read(source, None)
+
+
 def read_objects(source: Source) -> Iterator[Imported | Rejected | Remark]:
     """Yield each record of the whole file as JSON values, for an importer to reshape."""
-    for item in _read(source, None):
+    for item in read_whole(source):
         if isinstance(item, Verbatim):
             for line, text in zip(item.lines, item.texts, strict=True):
                 try:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 from collections.abc import Callable
+from json.encoder import encode_basestring_ascii
+from operator import methodcaller
 
 import polars as pl
 
@@ -12,7 +15,6 @@ from scorehouse.ingest.importers.score_tables.layout import Layout
 from scorehouse.ingest.importers.score_tables.roles import split
 from scorehouse.ingest.importers.score_tables.values import BLANKS, Values
 from scorehouse.ingest.importers.tables.columns import can_tag, json_in, time_of, unknown_name
-from scorehouse.ingest.importers.tools.rows import content_id
 from scorehouse.policy.columns import FIELD_ROLES
 from scorehouse.records.context import MAX_TAG_LENGTH
 from scorehouse.records.values import canonical_json, to_decimal
@@ -36,8 +38,7 @@ def attempts_of(cells: Cells, layout: Layout, values: Values) -> pl.DataFrame:
     for role in AMOUNTS:
         rows = rows.with_columns(_amount(role, layout, values))
     if "case_id" not in layout.fields:
-        texts = rows.select("input", "expected")
-        rows = rows.with_columns(case_id=_by_distinct(texts, lambda a, b: a and content_id(a, b)))
+        rows = rows.with_columns(case_id=pl.when(pl.col("input").is_not_null()).then(_ids(rows)))
     flags = {"model_id": fill.model, "run_id": fill.run, "suite_id": fill.suite}
     if "model_id" not in layout.fields and not fill.model and cells.sheets is not None:
         rows = rows.with_columns(model_id=cells.sheets)
@@ -84,6 +85,16 @@ def _tags(cells: Cells, layout: Layout) -> pl.Series:
         members.append(member(name, own.fill_null(pl.lit(given.get(name), pl.String))))
     text = pl.DataFrame({"line": cells.lines}).with_columns(tags=joined(members))["tags"]
     return "{" + text.replace("", None) + "}"
+
+
+def _ids(rows: pl.DataFrame) -> pl.Series:
+    """Return `content_id(input, expected)`, as the tools' importers make it, for a whole column."""
+    given, expected = (
+        pl.Series(list(map(encode_basestring_ascii, rows[name].fill_null("").to_list())))
+        for name in ("input", "expected")
+    )
+    texts = ("[" + given + "," + expected.replace('""', "null") + "]").cast(pl.Binary).to_list()
+    return pl.Series(list(map(methodcaller("hexdigest"), map(hashlib.sha256, texts)))).str.head(16)
 
 
 def _whole(column: pl.Series) -> pl.Series:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
+import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -13,9 +14,11 @@ import pyarrow.parquet as pq
 from scorehouse.errors import InputError
 from scorehouse.ingest.importers.interface import Rejected
 from scorehouse.ingest.importers.source import BLOCK_BYTES, Source
+from scorehouse.ingest.importers.tables.json_cells import cells_of
 from scorehouse.ingest.importers.tables.sheet import (
     NumberedCells,
     Sheet,
+    TextColumn,
     cell_of,
     exact,
     plain_text,
@@ -30,11 +33,10 @@ _BATCH_ROWS = 2048
 def parquet_sheets(source: Source) -> list[Sheet]:
     with _opened(source) as file:
         header = _flat(file.schema_arrow.empty_table()).column_names
-    return [Sheet([(0, header)], partial(_rows, source))]
+    return [Sheet([(0, header)], partial(_rows, source), columns=lambda line: _columns(source))]
 
 
-def text_columns(source: Source) -> list[tuple[pa.ChunkedArray, bool]] | None:
-    """Return each column as text, and whether it is of numbers; None if a row is over the limit."""
+def _columns(source: Source) -> list[TextColumn] | None:
     with _opened(source) as file:
         groups = map(file.metadata.row_group, range(file.num_row_groups))
         if any(_row_bytes(group) > limits.MAX_RECORD_BYTES for group in groups):
@@ -46,7 +48,7 @@ def _row_bytes(group: pq.RowGroupMetaData) -> int:
     return int(group.total_byte_size // max(1, group.num_rows) + 1)
 
 
-def _texts(column: pa.ChunkedArray) -> tuple[pa.ChunkedArray, bool]:
+def _texts(column: pa.ChunkedArray) -> TextColumn:
     kind = column.type
     if pa.types.is_dictionary(kind):
         return _texts(column.cast(kind.value_type))
@@ -58,7 +60,11 @@ def _texts(column: pa.ChunkedArray) -> tuple[pa.ChunkedArray, bool]:
         texts = column.cast(pa.large_string())
         texts.validate(full=True)
         return texts, pa.types.is_floating(kind)
-    return pa.chunked_array([_cells(column)], pa.large_string()), pa.types.is_decimal(kind)
+    if pa.types.is_decimal(kind):
+        return pl.Series(column.cast(pa.large_string())).str.strip_suffix(".0").to_arrow(), True
+    if pa.types.is_list(kind) or pa.types.is_large_list(kind):
+        return cells_of(column.to_pylist())[0].to_arrow(), False
+    return pa.chunked_array([_cells(column)], pa.large_string()), False
 
 
 @contextmanager

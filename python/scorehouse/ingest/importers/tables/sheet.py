@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
-from typing import IO
+from typing import IO, Any
 
 from scorehouse.errors import InputError
 from scorehouse.ingest.importers.interface import Rejected
@@ -22,6 +22,7 @@ MAX_UNPACKED_BYTES = 1024**3
 _TOP_ROWS = 50
 
 NumberedCells = tuple[int, list[str]]
+TextColumn = tuple[Any, bool]  # an Arrow column of text, and whether it stores any number as one
 
 
 class Exact(str):
@@ -40,6 +41,8 @@ class Sheet:
     rows: Callable[[], Iterator[NumberedCells | Rejected]]
     name: str | None = None
     delimiter: str | None = None
+    # The rows after a line, as columns; None where they must be read one by one.
+    columns: Callable[[int], list[TextColumn] | None] = lambda line: None
 
 
 def top_of(rows: Iterable[NumberedCells | Rejected]) -> list[NumberedCells]:

@@ -66,6 +66,11 @@ class Table:
     def rows(self) -> Rows:
         return self._json_rows() if self.sheet is None else self._sheet_rows(self.sheet)
 
+    @property
+    def headings(self) -> set[str]:
+        """What a row that repeats the header may start with."""
+        return {text.lower() for text in (*self.header, *self.shape.columns.values())}
+
     def on_its_sheet(self, item: Rejected) -> Rejected:
         return replace(item, reason=f"sheet {shown(self.sheet and self.sheet.name)}: {item.reason}")
 
@@ -100,8 +105,7 @@ class Table:
         return names
 
     def _sheet_rows(self, sheet: Sheet) -> Rows:
-        names = self.names(self.header)
-        headings = {text.lower() for text in (*self.header, *self.shape.columns.values())}
+        names, headings = self.names(self.header), self.headings
         is_ragged = False
         for item in sheet.rows():
             if isinstance(item, Rejected):

@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import IO, Any
 
 import fastexcel
+import polars as pl
 
 from scorehouse.errors import InputError
 from scorehouse.ingest.importers.interface import Rejected
@@ -20,6 +22,7 @@ from scorehouse.ingest.importers.tables.sheet import (
     Exact,
     NumberedCells,
     Sheet,
+    TextColumn,
     plain_text,
     seekable,
     top_of,
@@ -39,6 +42,8 @@ _DAMAGE = (
     *(EOFError, OSError, RuntimeError, ValueError),
 )
 
+_Faults = dict[tuple[int, int], str]  # by row and column
+
 
 def workbook_sheets(source: Source) -> list[Sheet]:
     """Return the worksheets; none if the zip file is no workbook."""
@@ -54,8 +59,10 @@ def workbook_sheets(source: Source) -> list[Sheet]:
             texts, errors = _load(book, name, "string").to_arrow_with_errors()
             # An error such as #DIV/0! must not pass for an empty cell.
             faults = {e.position: _fault(e.detail) for e in (errors.errors if errors else ())}
-            top = top_of(_rows(texts, faults, None))
-            sheets.append(Sheet(top, partial(_typed_rows, source, book, name, texts, faults), name))
+            top = top_of(_rows(texts, faults, lambda: None))
+            numbers = partial(_numbers, source, book, name)
+            rows = partial(_rows, texts, faults, numbers)
+            sheets.append(Sheet(top, rows, name, columns=partial(_columns, texts, faults, numbers)))
         return sheets
 
 
@@ -118,22 +125,34 @@ def _fault(detail: str) -> str:
     return "#N/A" if code and code[1] == "NA" else f"#{code[1].upper() if code else 'ERROR'}!"
 
 
-def _typed_rows(
-    source: Source,
-    book: fastexcel.ExcelReader,
-    name: str,
-    texts: Any,
-    faults: dict[tuple[int, int], str],
-) -> Iterator[NumberedCells | Rejected]:
-    # Numbers convert to booleans and text does not, which tells the number 1.234 from the text.
+def _numbers(source: Source, book: fastexcel.ExcelReader, name: str) -> Any:
+    """Numbers convert to booleans and text does not, which tells the number 1.234 from the text."""
     with _refusing_damage(source):
-        numbers = _load(book, name, "boolean").to_arrow()
-    return _rows(texts, faults, numbers)
+        return _load(book, name, "boolean").to_arrow()
+
+
+def _columns(
+    texts: Any, faults: _Faults, read_numbers: Callable[[], Any], after_line: int
+) -> list[TextColumn] | None:
+    frame = pl.DataFrame(texts).cast(pl.String)
+    columns, sizes = frame.get_columns(), pl.sum_horizontal(pl.all().str.len_chars())
+    if frame.select(sizes.max()).item() > limits.MAX_RECORD_BYTES:
+        return None
+    codes: dict[int, dict[int, str]] = defaultdict(dict)
+    for (row, index), code in faults.items():
+        codes[index][row] = code
+    for index, own in codes.items():
+        columns[index].scatter(list(own), list(own.values()))
+    return [
+        (column[after_line:].to_arrow(), numbers[after_line:].null_count < len(column) - after_line)
+        for column, numbers in zip(columns, read_numbers().columns, strict=True)
+    ]
 
 
 def _rows(
-    texts: Any, faults: dict[tuple[int, int], str], numbers: Any
+    texts: Any, faults: _Faults, read_numbers: Callable[[], Any]
 ) -> Iterator[NumberedCells | Rejected]:
+    numbers = read_numbers()
     for start in range(0, texts.num_rows, _BATCH_ROWS):
         columns = []
         for index, column in enumerate(texts.slice(start, _BATCH_ROWS).columns):
