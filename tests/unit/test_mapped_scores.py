@@ -42,7 +42,7 @@ def test_a_wide_table_takes_the_files_name_and_only_the_named_metrics(tmp_path):
         *(("saved", "f1", 0.5), ("saved", "ok", 1)),
         *(("saved", "f1", 0.75), ("saved", "ok", None)),
     ]
-    assert "empty" in result.rejected[4]
+    assert result.rejected == {4: "the row names no item"}
 
 
 def test_rows_from_a_list_reach_their_enclosing_object(tmp_path):
@@ -73,11 +73,34 @@ def test_rows_from_lists_within_lists(tmp_path):
     checks = [{"name": "a", "score": 1}, {"score": 2}]
     document = {"name": "m", "cases": [{"name": "q", "checks": checks}]}
     (tmp_path / "map.toml").write_text(map_text)
-    records = read(tmp_path, json.dumps(document, indent=1), map_file=tmp_path / "map.toml").records
-    assert [(r["model_id"], r["case_id"], r["metric"]) for r in records] == [
-        ("m", "q", "a"),
-        ("m", "q", ""),
-    ]
+    result = read(tmp_path, json.dumps(document, indent=1), map_file=tmp_path / "map.toml")
+    assert [(r["model_id"], r["case_id"], r["metric"]) for r in result.records] == [("m", "q", "a")]
+    assert result.rejected == {1: "the row names no metric"}
+
+
+def test_an_object_that_the_map_names_stays_whole(tmp_path):
+    row = {"id": "a", "F1": 1, "correct": True, "metadata": {"k": 1}, "tags": {"team": "x"}}
+    map_text = WIDE.replace("[metrics]", 'variant = "metadata"\n[metrics]')
+    _, [score, _] = through(tmp_path, map_text, json.dumps(row))
+    assert (score.variant, score.context.tags) == ('{"k":1}', '{"team":"x"}')
+
+
+def test_a_filter_constants_and_paths_into_cells(tmp_path):
+    map_text = """
+        kind = "score"
+        fields = {case_id = "ID", value = "grades.0", latency_s = "took"}
+        constants = {metric = "tone", model_id = "m", cost_usd = 1.234}
+        tags = {user_id = "who"}
+        filter = {turn = 1}
+    """
+    text = "id;grades;took;who;turn\na;[1.234];0,5;u;3\nb;[1.234];0,5;u;1\nc;[2];1;u;2\n"
+    result, [score] = through(tmp_path, map_text, text)
+    assert (score.model_id, score.case_id, score.metric, score.value) == ("m", "b", "tone", 1.234)
+    assert (score.latency_ms, float(score.cost_usd)) == (500, 1.234)
+    assert score.context.tags == '{"turn":"1","user_id":"u"}'
+    assert "left out 2 rows" in result.remarks
+    result, scores = through(tmp_path, map_text.replace("turn = 1", "turn = 9"), text)
+    assert (scores, result.remarks) == ([], "the map's filter left out 3 rows\n")
 
 
 @pytest.mark.parametrize(
@@ -88,6 +111,7 @@ def test_rows_from_lists_within_lists(tmp_path):
         ("[metrics]", 'value = "v"\n[metrics]', "either"),
         ("[metrics]", 'human = "h"\n[metrics]', "one metric"),
         ("[fields]", "scale = [1, 5]\n[fields]", "own units"),
+        ("[metrics]", 'latency_s = "a"\nlatency_ms = "b"\n[metrics]', "either latency_ms"),
         ("[fields]", "rows = 3\n[fields]", "path of a list"),
         ('"id"', '"../id"', "more `../`"),
     ],

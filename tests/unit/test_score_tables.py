@@ -234,16 +234,27 @@ def test_what_is_ambiguous_gets_a_map_that_works(tmp_path, text, line, metrics):
     assert [score.metric for score in found] == metrics
 
 
-def test_the_inferred_map_reads_the_table_alike(tmp_path):
-    def said(**options):
-        found = scores(tmp_path, text, **options)
-        return {(s.model_id, s.variant, s.case_id, s.metric, s.value, s.latency_ms) for s in found}
+MAPPED_AGAIN = {
+    **{way: SAVED[way] for way in ("german", "joined", "a saved index", "xlsx", "json with NaN")},
+    "no id": as_csv([["question" if name == "question_id" else name for name in HEADER], *BODY]),
+    "seconds and a variant": "id,f1,latency_s,variant,Top P,API key\na,75%,1.1,v2,0.90,k\n",
+    "long": "id,metric,score,human,retries\n1,tone,4,5,2\n1,tone,3,,0\n2,tone,x,1,0\n",
+    "nested": '{"id": 1, "Scores": {"F1": 1, "rouge.l": 0}, "metadata": {"Page": 3}, "log": [1]}',
+    "sheets": as_xlsx(big=[["id", "f1"], ["a", 1]], small=[["id", "em"], ["a", 0]]),
+    "suites": "suite,id,f1,bleu,seed\nqa,a,1,,1\nqa,b,n/a,,1\nmt,c,,30,2\n",
+}
 
-    text = as_csv([["question" if name == "question_id" else name for name in HEADER], *BODY])
-    inferred = said()
-    remarks = read(tmp_path, text).remarks
-    (tmp_path / "map.toml").write_text(remarks[remarks.index('kind = "score"') :])
-    assert said(map_file=tmp_path / "map.toml") == inferred
+
+@pytest.mark.parametrize("way", MAPPED_AGAIN)
+def test_the_inferred_map_gives_the_same_records(tmp_path, way):
+    flags = {"cluster": "seed"} if way == "suites" else {}
+    inferred = read(tmp_path, MAPPED_AGAIN[way], fill=Fill(**flags))
+    layout = re.search(r'kind = "score"\n(?:(?:\[.*\]|.* = ".*")\n)+', inferred.remarks)[0]
+    (tmp_path / "map.toml").write_text(layout)
+    mapped = read(tmp_path, MAPPED_AGAIN[way], map_file=tmp_path / "map.toml")
+    assert mapped.format == "mapped" and mapped.records
+    assert json.dumps(mapped.records) == json.dumps(inferred.records)
+    assert (mapped.lines, mapped.rejected) == (inferred.lines, inferred.rejected)
 
 
 def test_totals_and_tables_with_no_value_are_refused(tmp_path):

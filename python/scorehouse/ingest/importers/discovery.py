@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,9 +10,11 @@ from scorehouse.errors import InputError
 from scorehouse.ingest.importers import native, score_tables
 from scorehouse.ingest.importers.folders import Ignored, walk
 from scorehouse.ingest.importers.interface import Importer
+from scorehouse.ingest.importers.map_file import read_map
 from scorehouse.ingest.importers.mapped import mapped_importer, mapped_shape
 from scorehouse.ingest.importers.source import ReadOptions, Source
 from scorehouse.ingest.importers.tables import BATTLES_IMPORTER, TABLE_IMPORTERS
+from scorehouse.ingest.importers.tables.table import Shape
 from scorehouse.ingest.importers.tools import TOOL_IMPORTERS
 from scorehouse.ingest.importers.unrecognised import why_unrecognised
 
@@ -74,9 +76,13 @@ class _Search:
     def __init__(self, options: ReadOptions, passes_over: Callable[[Path], bool]) -> None:
         self.options = options
         self.passes_over = passes_over
-        self.mapped = mapped_shape(options.map_file) if options.map_file else None
-        # A file that lacks the map's columns is still read if it is of a known format.
-        self.importers = (mapped_importer(self.mapped), *IMPORTERS) if self.mapped else IMPORTERS
+        self.mapped: Shape | None = None
+        self.importers: Sequence[Importer] = IMPORTERS
+        if options.map_file:
+            layout = read_map(options.map_file)
+            self.mapped = mapped_shape(layout)
+            # A file that lacks the map's columns is still read if it is of a known format.
+            self.importers = (mapped_importer(layout, self.mapped), *IMPORTERS)
         self.seen: set[Path] = set()
         self.loaded: set[Path] = set()
         self.companions: set[Path] = set()

@@ -13,28 +13,32 @@ from pathlib import Path
 from typing import Any
 
 from scorehouse.errors import UsageError
-from scorehouse.ingest.importers.mapped_scores import MAPPED_SCORES, METRIC
 from scorehouse.ingest.importers.nested_rows import full_path
 from scorehouse.ingest.importers.tables.battles import BATTLES
 from scorehouse.ingest.importers.tables.cases import CASES
-from scorehouse.ingest.importers.tables.columns import key_of, unknown_name
+from scorehouse.ingest.importers.tables.columns import by_key, key_of, unknown_name
 from scorehouse.ingest.importers.tables.judgements import JUDGEMENTS
 from scorehouse.ingest.importers.tables.reviews import REVIEWS, SCORE_COLUMNS
 from scorehouse.ingest.importers.tables.sheet import cell_of
 from scorehouse.ingest.importers.tables.table import Shape
+from scorehouse.policy.columns import FIELD_ROLES, SECONDS
 from scorehouse.records.model import CASE, COUNCIL, HUMAN, JUDGE, JUDGE_DIMENSIONS, SCORE
 from scorehouse.records.values import shown, to_decimal
 
-# These start the names of the fields that [tags] and [variant] give.
-TAG, SETTING = "tag ", "setting "
+# These start the names of the fields that [metrics], [tags] and [variant] give.
+METRIC, TAG, SETTING = "metric ", "tag ", "setting "
 
-_SHAPES = {
-    CASE: CASES,
-    COUNCIL: REVIEWS,
-    JUDGE: JUDGEMENTS,
-    "battle": BATTLES,
-    SCORE: MAPPED_SCORES,
-}
+_SCORE_FIELDS = by_key(
+    *FIELD_ROLES,
+    SECONDS,
+    model_id=("model", "system"),
+    case_id=("item",),
+    run_id=("run",),
+    suite_id=("suite",),
+    timestamp=("timestamp_utc",),
+)
+_SCORES = Shape(SCORE, _SCORE_FIELDS, [("case_id", "input"), ("metric",), ("value", HUMAN)])
+_SHAPES = {CASE: CASES, COUNCIL: REVIEWS, JUDGE: JUDGEMENTS, "battle": BATTLES, SCORE: _SCORES}
 _SCALED = {CASE: (SCORE,), COUNCIL: SCORE_COLUMNS, JUDGE: JUDGE_DIMENSIONS}
 _SETTINGS = ("kind", "rows", "scale", "pass_threshold")
 _KEYS = (*_SETTINGS, "fields", "constants", "metrics", "dimensions", "tags", "variant", "filter")
@@ -53,13 +57,8 @@ class Map:
     rows: list[str]  # the steps from a record to the list that holds its rows
 
     @cached_property
-    def values(self) -> list[str]:
-        """The fields that hold a metric's value. An empty one is a missing value."""
-        return [n for n in self.fields if n.startswith(METRIC) or n == "value"]
-
-    @cached_property
     def numeric(self) -> frozenset[str]:
-        return frozenset((*self.scaled, *self.shape.numeric, *self.values))
+        return frozenset((*self.scaled, *self.shape.numeric))
 
 
 def read_map(path: Path) -> Map:
@@ -97,7 +96,7 @@ def _checked(given: dict[str, Any]) -> Map:
     if taken := [n for n in dimensions if key_of(n) in shape.columns and n not in SCORE_COLUMNS]:
         raise ValueError(f"{taken[0]} is a field, and cannot be a dimension")
     fields |= dimensions
-    if given.get("variant") and "variant" in {*fields, *constants}:
+    if given.get("variant") and "variant" in {*fields, *constants} and kind != SCORE:
         raise ValueError("variant is both a field and a section")
     if given.get("variant") and "variant" not in shape.columns:
         raise ValueError(f"the kind {kind} has no variant")
@@ -105,6 +104,8 @@ def _checked(given: dict[str, Any]) -> Map:
         raise ValueError("[fields] names no column")
 
     named = {*fields, *constants}
+    if kind == SCORE and {SECONDS, "latency_ms"} <= named:
+        raise ValueError(f"give either latency_ms or {SECONDS}")
     implied = _wide_form(given, kind, named) | ({"credit"} if SCORE in named else set())
     if missing := shape.missing((named & {*shape.columns.values()}) | implied):
         lacking = ", ".join(missing).replace("classification", "score (or classification)")

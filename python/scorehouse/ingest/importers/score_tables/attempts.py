@@ -12,9 +12,8 @@ import polars as pl
 
 from scorehouse.ingest.importers.score_tables.cells import SHEET, Cells
 from scorehouse.ingest.importers.score_tables.layout import Layout
-from scorehouse.ingest.importers.score_tables.roles import split
 from scorehouse.ingest.importers.score_tables.values import BLANKS, Values
-from scorehouse.ingest.importers.tables.columns import can_tag, json_in, time_of, unknown_name
+from scorehouse.ingest.importers.tables.columns import can_tag, json_in, names_a_secret, time_of
 from scorehouse.policy.columns import FIELD_ROLES
 from scorehouse.records.context import MAX_TAG_LENGTH
 from scorehouse.records.values import canonical_json, to_decimal
@@ -64,7 +63,7 @@ def joined(members: list[pl.Expr]) -> pl.Expr:
 
 def other_cells(cells: Cells, layout: Layout) -> dict[str, pl.Series]:
     """Return the columns with no role by stored name, spelt alike however they were saved."""
-    found = {unknown_name(split(name)[1]): _alike(cells.frame[name]) for name in layout.others}
+    found = {name: _alike(cells.frame[column]) for name, column in layout.others.items()}
     return found if cells.sheets is None else {SHEET: cells.sheets} | found
 
 
@@ -72,7 +71,7 @@ def tag_cells(cells: Cells, layout: Layout) -> dict[str, pl.Series]:
     found = {}
     for name, column in other_cells(cells, layout).items():
         is_tag = (column.str.len_chars() <= MAX_TAG_LENGTH) & ~column.str.contains(r"^[\[{]")
-        if can_tag(name) and is_tag.any():
+        if (can_tag(name) or (name in layout.tags and not names_a_secret(name))) and is_tag.any():
             found[name] = pl.select(pl.when(is_tag).then(column)).to_series()
     return found
 
@@ -130,7 +129,7 @@ def _times(column: pl.Series) -> pl.Series:
 
 
 def _variants(stated: pl.Series, cells: Cells, layout: Layout) -> pl.Series:
-    names = [unknown_name(split(name)[1]) for name in layout.settings]
+    names = list(layout.settings)
     flag = cells.source.options.fill.variant
 
     def variant(cell: str | None, *own: str | None) -> str | None:
@@ -142,7 +141,7 @@ def _variants(stated: pl.Series, cells: Cells, layout: Layout) -> pl.Series:
             base = (base if isinstance(base, dict) else {"variant": base}) | settings
         return variant_of(base)
 
-    columns = [stated, *(_alike(cells.frame[name]) for name in layout.settings)]
+    columns = [stated, *(_alike(cells.frame[name]) for name in layout.settings.values())]
     return _by_distinct(pl.DataFrame({str(n): each for n, each in enumerate(columns)}), variant)
 
 

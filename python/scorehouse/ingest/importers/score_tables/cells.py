@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -21,7 +21,7 @@ from scorehouse.ingest.importers.source import Source
 from scorehouse.ingest.importers.tables.columns import json_in
 from scorehouse.ingest.importers.tables.json_cells import objects_in
 from scorehouse.ingest.importers.tables.sheet import Exact
-from scorehouse.ingest.importers.tables.table import Table, remarks_on_file
+from scorehouse.ingest.importers.tables.table import Rows, Table, remarks_on_file
 from scorehouse.records.values import shown
 
 SHEET = "sheet"
@@ -40,12 +40,23 @@ class Cells:
     aside: list[Rejected | Remark] = field(default_factory=list)
     failure: InputError | None = None  # why the rest of the file cannot be read
 
+    def keep(self, is_kept: pl.Series) -> None:
+        self.frame, self.lines = self.frame.filter(is_kept), self.lines.filter(is_kept)
+        self.sheets = None if self.sheets is None else self.sheets.filter(is_kept)
 
-def read_cells(source: Source, tables: Sequence[Table]) -> Cells:
+
+def read_cells(
+    source: Source,
+    tables: Sequence[Table],
+    rows_of: Callable[[Table], Rows] | None = None,
+    whole: Collection[str] = (),
+) -> Cells:
+    """`rows_of` finds rows in lists inside a table's own. `whole` objects are not split."""
     cells, frames, lines = Cells(source), [], []
     for table in tables:
         cells.delimiter = table.sheet.delimiter if table.sheet else None
-        read = regular_columns(table) or _by_row(table, cells, len(tables) > 1)
+        read = None if rows_of else regular_columns(table)
+        read = read or _by_row(table, (rows_of or Table.rows)(table), cells, len(tables) > 1)
         frame = _in_order(_trimmed(read.frame), table)
         is_filled = frame.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
         frames.append(_without_nan(frame.filter(is_filled), read.exact))
@@ -55,7 +66,7 @@ def read_cells(source: Source, tables: Sequence[Table]) -> Cells:
     cells.aside += remarks_on_file(source, tables)
     if filled := [frame for frame in frames if frame.height]:
         cells.lines = pl.concat(lines)
-        cells.frame = _expanded(pl.concat(filled, how="diagonal"), cells)
+        cells.frame = _expanded(pl.concat(filled, how="diagonal"), cells, whole)
     if len(filled) > 1:
         names = [table.sheet and table.sheet.name for table in tables]
         repeats = zip(names, lines, strict=True)
@@ -65,10 +76,10 @@ def read_cells(source: Source, tables: Sequence[Table]) -> Cells:
     return cells
 
 
-def _by_row(table: Table, cells: Cells, names_sheet: bool) -> Columns:
+def _by_row(table: Table, items: Rows, cells: Cells, names_sheet: bool) -> Columns:
     rows, lines = [], []
     try:
-        for item in table.rows():
+        for item in items:
             if isinstance(item, tuple):
                 lines.append(item[0])
                 rows.append(item[1])
@@ -104,10 +115,10 @@ def _without_nan(frame: pl.DataFrame, exact: set[str]) -> pl.DataFrame:
     return frame.with_columns(frame[name].replace("nan", None) for name in exact)
 
 
-def _expanded(frame: pl.DataFrame, cells: Cells) -> pl.DataFrame:
+def _expanded(frame: pl.DataFrame, cells: Cells, whole: Collection[str]) -> pl.DataFrame:
     """Give each member of `scores`, `tags` and the like a column, as Parquet's structs have."""
     for name in frame.columns:
-        if name.lower() not in CONTAINERS or name.lower() == "variant":
+        if name.lower() not in CONTAINERS or name.lower() in ("variant", *whole):
             continue
         texts = frame[name].fill_null("{}")
         if frame[name].null_count() == len(texts) or not texts.str.starts_with("{").all():

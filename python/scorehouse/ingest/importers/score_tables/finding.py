@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from scorehouse.ingest.importers.native import is_native
@@ -36,6 +38,15 @@ def find_score_tables(source: Source) -> list[Table]:
     return [table for table in _candidates(source) if _suits_its_place(table)]
 
 
+def with_own_headers(table: Table) -> Table:
+    """Let the columns that a map does not name keep their headers, as they do with no map."""
+    header = table.header or _keys_of_samples(table.source)
+    times = Counter(map(key_of, header))
+    columns = {key: name for key, name in _shape(header).columns.items() if times[key] == 1}
+    shape = replace(table.shape, columns={**columns, **table.shape.columns})
+    return replace(table, shape=shape, header=header)
+
+
 def why_no_score_table(source: Source, header: Collection[str]) -> str | None:
     """Say what a file that comes near to a score table lacks."""
     if _candidates(source):
@@ -53,8 +64,12 @@ def _candidates(source: Source) -> list[Table]:
     return [Table(source, _shape(each[-1]), *each) for each in found]
 
 
+def _keys_of_samples(source: Source) -> list[str]:
+    return list(dict.fromkeys(name for sample in source.samples for name in sample))
+
+
 def _in_json(source: Source) -> list[tuple[Any, ...]]:
-    header = list(dict.fromkeys(name for sample in source.samples for name in sample))
+    header = _keys_of_samples(source)
     is_table = _fit(header, roles_of(source)) and not any(map(_is_record, source.samples))
     return [(None, 0, header)] if is_table else []
 
@@ -109,7 +124,6 @@ def _suits_its_place(table: Table) -> bool:
 
 
 def _shape(header: Sequence[str]) -> Shape:
-    """A shape whose columns keep their headers. Its rows are read as columns, not by `read`."""
+    """A shape whose columns keep their headers."""
     columns = {key_of(heading): heading for heading in header if key_of(heading)}
-    required = [[heading] for heading in columns.values()]
-    return Shape("score-table", columns, required, (), lambda rows, reading: iter(()))
+    return Shape("score-table", columns, [[heading] for heading in columns.values()])

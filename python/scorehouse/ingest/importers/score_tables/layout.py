@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import polars as pl
@@ -23,29 +24,60 @@ _FEWEST_OWN_SUITES = 6
 
 @dataclass
 class Layout:
-    fields: dict[str, str] = field(default_factory=dict)  # each role, and its column
-    metrics: list[str] = field(default_factory=list)
-    settings: list[str] = field(default_factory=list)
-    others: list[str] = field(default_factory=list)  # kept, and tags where they are short
+    """Each dict gives a name its column."""
+
+    fields: dict[str, str] = field(default_factory=dict)  # by role
+    metrics: dict[str, str] = field(default_factory=dict)
+    settings: dict[str, str] = field(default_factory=dict)
+    tags: dict[str, str] = field(default_factory=dict)  # those that a map names
+    others: dict[str, str] = field(default_factory=dict)  # kept, and tags where they are short
     ignored: list[str] = field(default_factory=list)
     is_in_seconds: bool = False
 
     def as_map(self) -> str:
         """Return the map file that reads the table in the same way."""
-        fields = {
-            role: column
-            for role, column in self.fields.items()
-            if not (role == "latency_ms" and self.is_in_seconds)  # a map converts no units
-        }
-        sections = {
-            "fields": {role: fields[role] for role in FIELD_ROLES if role in fields},
-            "metrics": {split(column)[1]: column for column in self.metrics},
-            "variant": {unknown_name(split(column)[1]): column for column in self.settings},
-        }
+        unit = {"latency_ms": SECONDS} if self.is_in_seconds else {}
+        fields = {unit.get(r, r): self.fields[r] for r in FIELD_ROLES if r in self.fields}
+        sections = {"fields": fields, "metrics": self.metrics, "variant": self.settings}
         lines = ['kind = "score"']
         for name, section in sections.items():
             lines += [f"[{name}]"] * bool(section) + [_line(*each) for each in section.items()]
         return "\n".join(lines)
+
+
+def completed(layout: Layout, cells: Cells) -> Layout:
+    """Return the layout with the rest of the columns either kept or left out."""
+    roles, fields = roles_of(cells.source), layout.fields
+    # A column that was made the cluster still says what it said.
+    taken = {name for role, name in fields.items() if role != "cluster" or roles.of(name) == role}
+    named = layout.settings | layout.tags
+    taken |= {*layout.metrics.values(), *named.values()}
+    rest = [name for name in cells.frame.columns if name not in taken]
+    ignored = [name for name in rest if _says_nothing(cells.frame[name], roles.of(name))]
+    others = {_stored_name(name): name for name in rest if name not in ignored}
+    return replace(layout, others=others | named, ignored=ignored)
+
+
+def cluster_column(cells: Cells, tags: Mapping[str, str]) -> str | None:
+    """Return the column that `--cluster` names, by its header or by a map's name for it."""
+    if (wanted := cells.source.options.fill.cluster) is None:
+        return None
+    for name, column in (*tags.items(), *((name, name) for name in cells.frame.columns)):
+        if key_of(wanted) in (key_of(name), key_of(split(name)[1])):
+            return column
+    raise InputError(
+        f"{cells.source.path}: --cluster names {shown(wanted)}, but its columns are "
+        + shown(cells.frame.columns, 300)
+    )
+
+
+def _stored_name(column: str) -> str:
+    return unknown_name(split(column)[1])
+
+
+def _says_nothing(column: pl.Series, role: str | None) -> bool:
+    is_empty = column.null_count() == len(column) and role not in (SCORE, "value", "human")
+    return is_empty or role == IGNORED or (role is None and _counts_rows(column))
 
 
 def _line(name: str, column: str) -> str:
@@ -64,55 +96,51 @@ def infer_layout(cells: Cells) -> Layout:
         raise InputError(
             f"{cells.source.path}: {'; '.join(inference.doubts)}. To settle it, save the lines "
             "below as a file, change what is wrong in them, and name it with `load --map`:\n"
-            + inference.layout.as_map()
+            + inference.layout().as_map()
         )
-    return inference.layout
+    return inference.layout()
 
 
 class _Inference:
     def __init__(self, cells: Cells) -> None:
         self.cells, self.frame = cells, cells.frame
         self.words = cells.source.options.known_policy.verdict_words
-        self.layout = Layout()
+        self.roles = roles_of(cells.source)
+        self.fields: dict[str, str] = {}
+        self.metrics: list[str] = []
+        self.settings: list[str] = []
         self.doubts: list[str] = []
 
+    def layout(self) -> Layout:
+        layout = Layout(
+            dict(self.fields),
+            metrics={split(name)[1]: name for name in self.metrics},
+            settings={_stored_name(name): name for name in self.settings},
+            is_in_seconds=self.roles.of(self.fields.get("latency_ms", "")) == SECONDS,
+        )
+        return completed(layout, self.cells)
+
     def sort_columns(self) -> None:
-        layout, roles = self.layout, roles_of(self.cells.source)
-        cluster = self._cluster_column()
+        cluster = cluster_column(self.cells, {})
         claims: dict[str, list[str]] = {}
         for name in self.frame.columns:
-            role = self._role(name, roles.of(name))
+            role = self._role(name, self.roles.of(name))
             if role in (*FIELD_ROLES, SECONDS):
                 claims.setdefault("latency_ms" if role == SECONDS else role, []).append(name)
             elif role == SCORE and name != cluster:
-                layout.metrics.append(name)
-            else:
-                lists = {IGNORED: layout.ignored, SETTING: layout.settings}
-                lists.get(role or "", layout.others).append(name)
-        for role, names in claims.items():
-            layout.fields[role] = self._choose(role, names)
-            layout.others += [name for name in names if name != layout.fields[role]]
+                self.metrics.append(name)
+            elif role == SETTING:
+                self.settings.append(name)
+        self.fields = {role: self._choose(role, names) for role, names in claims.items()}
         if cluster:
-            layout.fields.setdefault("cluster", cluster)
-        layout.is_in_seconds = roles.of(layout.fields.get("latency_ms", "")) == SECONDS
-        if layout.fields.keys().isdisjoint(("case_id", "input")):
+            self.fields.setdefault("cluster", cluster)
+        if self.fields.keys().isdisjoint(("case_id", "input")):
             raise InputError(f"{self.cells.source.path}: its column of items is empty")
-
-    def _cluster_column(self) -> str | None:
-        if (wanted := self.cells.source.options.fill.cluster) is None:
-            return None
-        for name in self.frame.columns:
-            if key_of(wanted) in (key_of(name), key_of(split(name)[1])):
-                return name
-        raise InputError(
-            f"{self.cells.source.path}: --cluster names {shown(wanted)}, but its columns are "
-            + shown(self.frame.columns, 300)
-        )
 
     def _role(self, name: str, role: str | None) -> str | None:
         """Return the role that the header and the cells show together. SCORE is a metric."""
         column = self.frame[name]
-        if column.null_count() == len(column) and role not in (SCORE, "value", "human"):
+        if _says_nothing(column, role):
             return IGNORED
         if role not in (None, "human", "error"):
             return role
@@ -122,8 +150,6 @@ class _Inference:
         if role == "error":
             is_measured = share == 1 and column.str.contains(r"[2-9]|[.,]\d*1|\d\d$").any()
             return SCORE if is_measured else role
-        if _counts_rows(column):
-            return IGNORED
         return SCORE if share is not None and share >= 0.5 else None
 
     def _choose(self, role: str, names: list[str]) -> str:
@@ -138,54 +164,54 @@ class _Inference:
         self.doubts.append(f"{_listed(names)} could each be the {role}: {lines} decides")
 
     def choose_values(self) -> None:
-        layout, fields = self.layout, self.layout.fields
+        fields = self.fields
         if "metric" in fields and share_of_values(self.frame[fields["metric"]], self.words) == 1:
-            layout.metrics.append(fields.pop("metric"))
+            self.metrics.append(fields.pop("metric"))
         if "metric" in fields:
-            named = [n for n in layout.metrics if roles_of(self.cells.source).of(n) == SCORE]
-            if "value" not in fields and (names := named or layout.metrics):
+            named = [n for n in self.metrics if self.roles.of(n) == SCORE]
+            if "value" not in fields and (names := named or self.metrics):
                 fields["value"] = self._choose("value", names)
-            layout.others += [name for name in layout.metrics if name != fields.get("value")]
-            layout.metrics = []
+            self.metrics = []
         elif "value" in fields:
-            layout.metrics.append(fields.pop("value"))
+            self.metrics.append(fields.pop("value"))
             self._doubt_unnamed_metrics()
-        if not layout.metrics and not ("metric" in fields and {"value", "human"} & fields.keys()):
+        if not self.metrics and not ("metric" in fields and {"value", "human"} & fields.keys()):
+            fields.pop("metric", None)
+            suggested = replace(self.layout(), metrics={"COLUMN": "COLUMN"})
             raise InputError(
                 f"{self.cells.source.path}: no column holds a metric's values (numbers, booleans "
                 f"or verdict words) among {shown(self.frame.columns, 300)}. If one does, name it "
                 "in these lines, save them as a file, and name that with `load --map`:\n"
-                + replace(layout, fields=_without(fields, "metric"), metrics=["COLUMN"]).as_map()
+                + suggested.as_map()
             )
-        short = [split(name)[1] for name in layout.metrics]
-        if twins := [name for name in layout.metrics if short.count(split(name)[1]) > 1]:
+        short = [split(name)[1] for name in self.metrics]
+        if twins := [name for name in self.metrics if short.count(split(name)[1]) > 1]:
             self._doubt_between(split(twins[0])[1], twins)
-        if "human" in fields and len(layout.metrics) > 1:
+        if "human" in fields and len(self.metrics) > 1:
             self.doubts.append(
                 f"{shown(fields['human'])} is people's label for one metric, which could be any of "
-                f"{_listed(layout.metrics)}: the one that is left under [metrics] decides"
+                f"{_listed(self.metrics)}: the one that is left under [metrics] decides"
             )
-            layout.metrics = layout.metrics[:1]
+            self.metrics = self.metrics[:1]
 
     def _doubt_unnamed_metrics(self) -> None:
         """A `value` that is repeated for each of another column's texts is several metrics."""
-        layout = self.layout
-        key = [layout.fields[role] for role in _ROW_KEY if role in layout.fields]
-        if len(layout.metrics) > 1 or not self.frame.select(key).is_duplicated().any():
+        key = [self.fields[role] for role in _ROW_KEY if role in self.fields]
+        if len(self.metrics) > 1 or not self.frame.select(key).is_duplicated().any():
             return
-        for name in layout.others:
+        for name in self.layout().others.values():
             is_text = share_of_values(self.frame[name], self.words) == 0
             if is_text and not self.frame.select(*{*key, name}).is_duplicated().any():
                 self.doubts.append(
                     f"an item has a value for each {shown(name)}, which may name the metric: "
                     f"`{_line('metric', name)}` decides"
                 )
-                layout.fields |= {"metric": name, "value": layout.metrics.pop()}
+                self.fields |= {"metric": name, "value": self.metrics.pop()}
                 return
 
     def check_names(self) -> None:
         """A usual header over cells that cannot be what it usually means."""
-        fields = self.layout.fields
+        fields = self.fields
         if name := fields.get("grader"):
             column = self.frame[name]
             if share_of_values(column, self.words) == 1 and column.str.contains(r"\D").any():
@@ -205,13 +231,13 @@ class _Inference:
 
     def choose_settings(self) -> None:
         """A setting that only changes from item to item makes no other system, and is a tag."""
-        layout = self.layout
-        system = [layout.fields[role] for role in _SYSTEM_KEY if role in layout.fields]
-        item = [*system, layout.fields.get("case_id") or layout.fields["input"]]
-        for name in list(layout.settings):
-            if self._varies(name, system) and not self._varies(name, item):
-                layout.settings.remove(name)
-            layout.others.append(name)
+        system = [self.fields[role] for role in _SYSTEM_KEY if role in self.fields]
+        item = [*system, self.fields.get("case_id") or self.fields["input"]]
+        self.settings = [
+            name
+            for name in self.settings
+            if self._varies(name, item) or not self._varies(name, system)
+        ]
 
     def _varies(self, name: str, within: list[str]) -> bool:
         groups = self.frame.select(within).n_unique() if within else 1
@@ -227,10 +253,6 @@ def _counts_rows(column: pl.Series) -> bool:
     if len(column) < _FEWEST_COUNTED_ROWS or numbers.has_nulls():
         return False
     return bool((numbers.sort().diff() == 1).all())
-
-
-def _without(fields: dict[str, str], role: str) -> dict[str, str]:
-    return {each: column for each, column in fields.items() if each != role}
 
 
 def _listed(names: list[str]) -> str:

@@ -26,7 +26,7 @@ _RESERVED = frozenset(
 
 
 def blocks_of(scores: pl.DataFrame, cells: Cells, layout: Layout) -> Iterator[Verbatim]:
-    others = other_cells(cells, layout)
+    others = dict(sorted(other_cells(cells, layout).items()))  # whatever the columns' order
     kept = {f"column_{n}" if n in _RESERVED else n: column for n, column in others.items()}
     scores = scores.with_columns(
         column.gather(scores["row"]).alias(f"kept {place}")

@@ -69,7 +69,8 @@ def members_of(
 
 
 def _of_json(table: Table) -> Columns | None:
-    frames, lines, exact, remarks = [], [], set(), []
+    frames, exact, remarks = [], set(), []
+    lines: list[int] = []
     try:
         for item in read_whole(table.source):
             if isinstance(item, Rejected):

@@ -6,9 +6,8 @@ import re
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
 
-from scorehouse.ingest.importers.tables.columns import key_of
+from scorehouse.ingest.importers.tables.columns import key_of, names_a_secret
 from scorehouse.policy.columns import FIELD_ROLES, IGNORED, SCORE, SETTING, TAG, TOTAL
-from scorehouse.records.secrets import without_secrets
 
 # Objects whose members are columns, and what those are unless their own names say otherwise.
 CONTAINERS = {"metrics": None, "scores": None, "tags": TAG, "metadata": TAG, "variant": SETTING}
@@ -28,8 +27,7 @@ class Roles:
     def of(self, header: str) -> str | None:
         """Return the column's role, or None where its cells decide between a metric and a tag."""
         container, name = split(header)
-        is_secret = not without_secrets({name: "0" * 32})
-        if is_secret or not key_of(header) or _MADE_UP_NAME.fullmatch(header):
+        if names_a_secret(name) or not key_of(header) or _MADE_UP_NAME.fullmatch(header):
             return IGNORED
         if container:
             return CONTAINERS[container]

@@ -8,7 +8,6 @@ import xxhash
 from scorehouse.ingest.importers.score_tables.attempts import AMOUNTS, NO_TEXT, attempts_of
 from scorehouse.ingest.importers.score_tables.cells import Cells
 from scorehouse.ingest.importers.score_tables.layout import Layout
-from scorehouse.ingest.importers.score_tables.roles import split
 from scorehouse.ingest.importers.score_tables.values import Values
 from scorehouse.records.model import HUMAN
 
@@ -26,21 +25,23 @@ _HAS_VALUE = pl.any_horizontal(pl.col("number", "word", "fault").is_not_null())
 def scores_of(cells: Cells, layout: Layout) -> pl.DataFrame:
     """Return the attempts' columns, with `metric`, `number`, `word` and `fault`, in file order."""
     fields = layout.fields
-    graded = [fields["value"]] if "value" in fields else layout.metrics
+    graded = {"value": fields["value"]} if "value" in fields else layout.metrics
     labels = [fields[HUMAN]] if HUMAN in fields else []
-    values = Values(cells, [*graded, *labels, *(fields[n] for n in AMOUNTS if n in fields)])
-    read = {name: values.scores(name) for name in (*graded, *labels)}
+    values = Values(
+        cells, [*graded.values(), *labels, *(fields[n] for n in AMOUNTS if n in fields)]
+    )
+    read = {name: values.scores(name) for name in (*graded.values(), *labels)}
     rows = attempts_of(cells, layout, values)
     if "attempt" not in fields:
         rows = rows.with_columns(attempt=_attempts(rows, [read[name] for name in sorted(read)]))
 
     def part(name: str, metric: str) -> pl.DataFrame:
         own = rows.hstack(read[name])
-        return own if "metric" in fields else own.with_columns(metric=pl.lit(split(metric)[1]))
+        return own if "metric" in fields else own.with_columns(metric=pl.lit(metric))
 
-    parts = [_graded(part(name, name)) for name in graded]
+    parts = [_graded(part(name, metric)) for metric, name in graded.items()]
     for name in labels:
-        parts.append(_labels(part(name, (graded or [name])[0]), is_beside_grades=bool(graded)))
+        parts.append(_labels(part(name, next(iter(graded), name)), is_beside_grades=bool(graded)))
     scores = pl.concat(parts).sort("row", maintain_order=True)
     if "model_id" in fields:
         return scores

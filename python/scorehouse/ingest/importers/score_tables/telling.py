@@ -37,7 +37,7 @@ def how_it_was_read(scores: pl.DataFrame, cells: Cells, layout: Layout) -> Itera
     tags = tag_cells(cells, layout)
     lists = {
         "metrics": scores["metric"].unique(maintain_order=True).to_list(),
-        "settings": layout.settings,
+        "settings": list(layout.settings.values()),
         "tags": list(tags),
         "only kept": [name for name in other_cells(cells, layout) if name not in tags],
         "left out": layout.ignored,

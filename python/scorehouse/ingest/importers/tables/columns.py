@@ -103,8 +103,12 @@ def _is_tag(column: str, cell: object) -> bool:
 
 @lru_cache(maxsize=4096)
 def can_tag(column: str) -> bool:
-    # Asked with a value that looks like a key, so that a column of keys is left out.
-    return not _NO_TAG.fullmatch(column) and bool(without_secrets({column: "0" * 32}))
+    return not _NO_TAG.fullmatch(column) and not names_a_secret(column)
+
+
+def names_a_secret(column: str) -> bool:
+    # Asked with a value that looks like a key, so that a column of keys is found too.
+    return not without_secrets({column: "0" * 32})
 
 
 def _variant_in(cell: str) -> Any:

@@ -43,8 +43,9 @@ class Shape:
     name: str
     columns: Mapping[str, str]  # known columns, by `key_of` each spelling
     required: Sequence[Sequence[str]]  # one column of each group must be there
-    numeric: Collection[str]
-    read: Callable[[Rows, Reading], Iterator[Item]]
+    numeric: Collection[str] = ()
+    # A score table has none: it is read as columns.
+    read: Callable[[Rows, Reading], Iterator[Item]] = field(default=lambda rows, reading: iter(()))
     takes_json: Callable[[dict[str, Any]], bool] = field(default=lambda sample: False)
 
     def name_of(self, heading: str) -> str:
