@@ -204,3 +204,9 @@ def annotation(instruction, preference, **more):
 def judgment(score, tstamp=1772359200, **more):
     key = {"question_id": 81, "model": "m1", "judge": ["judge", "single-v1"], "turn": 1}
     return key | {"judgment": "Rating: [[x]]", "score": score, "tstamp": tstamp} | more
+
+
+def pair(first, second, tstamp=1772359200, **more):
+    sides = {"model_1": "m1", "model_2": "m2", "judge": ["judge", "pair-v2"], "turn": 1}
+    winners = {"g1_winner": first, "g2_winner": second}
+    return {"question_id": 81, **sides, **winners, "tstamp": tstamp} | more

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from support.tool_files import annotation, read, write
 
 
@@ -39,3 +41,26 @@ def test_text_and_tags(tmp_path):
     [fields] = read(write(tmp_path / "a.json", [row])).fields
     assert (fields["input"], fields["output"], fields["expected"]) == ("q", "ours", "theirs")
     assert fields["tags"] == {"dataset": "koala"}
+
+
+def test_the_columns_of_version_0_6(tmp_path):
+    cached = {"preference_date": "2026-01-05T08:00:00.5", "preference_raw_completion": "M"}
+    fresh = {"preference_date": "2026-03-01T10:00:00", "concise_explanation": "M is right."}
+    sides = {"dataset_1": "theirs", "dataset_2": "ours", "level": 3, "glm_preference": 0.4}
+    rows = [
+        annotation("q", 2, **cached, **sides, preference_price_per_example=0.5),
+        annotation("r", 1, **fresh, preference_raw_completion="{...}"),
+        annotation("same answers", 1.5, preference_date=None),
+    ]
+    reading = read(write(tmp_path / "a.json", rows))
+    assert reading.column("recorded_at") == [datetime(2026, 3, 1, 10)] * 3
+    assert [fields.get("reason") for fields in reading.fields] == ["M", "M is right.", None]
+    first = reading.fields[0]
+    assert first["tags"] == {"dataset": "ours", "level": 3}
+    assert (first["price_per_example"], first["glm_preference"], reading.remarks) == (0.5, 0.4, [])
+
+
+def test_a_pool_of_annotators_and_a_nameless_model_are_pointed_out(tmp_path):
+    rows = [annotation(name, 2, annotator=name, generator_2=None) for name in "ab"]
+    nameless, pooled = read(write(tmp_path / "a.json", rows)).remarks
+    assert "--model" in nameless and "several annotators" in pooled

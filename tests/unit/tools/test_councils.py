@@ -115,3 +115,37 @@ def test_a_conversation_may_lie_one_level_down(tmp_path):
     expected = read(write(tmp_path / "c.json", saved)).records
     saved["deliberation"] = {"messages": saved.pop("messages")}
     assert read(write(tmp_path / "c.json", saved)).records == expected != []
+
+
+@pytest.mark.parametrize(("flag", "cost"), [({}, None), ({"cost_known": True}, 0)])
+def test_a_cost_of_nothing_is_known_only_if_the_tool_says_so(tmp_path, flag, cost):
+    files = council_run()
+    files["stage1.json"]["usage"]["by_model"]["m1"] = {"cost_usd": 0.0} | flag
+    assert read(write_all(tmp_path, files)).records[0].responses[0].cost_usd == cost
+
+
+def test_runs_on_the_same_files_of_a_commit_are_one_cluster(tmp_path):
+    for number, commit in enumerate(["abc", "abc", "def"]):
+        request = {"snapshot_id": commit, "rubric_focus": "Security", "context_id": number}
+        result = {"verification_id": str(number), "input_metrics": {"tier": "high"}}
+        files = council_run() | {"request.json": request, "result.json": result}
+        write_all(tmp_path / str(number), files)
+    a, b, c = read(tmp_path).column("context")
+    assert a.cluster == b.cluster != c.cluster
+    assert a.tags == '{"rubric_focus":"Security","tier":"high"}'
+
+
+@pytest.mark.parametrize(
+    ("text", "remarks"),
+    [
+        ("Response B is long. Response A is", 1),
+        ("FINAL RANKING:\n1. Response B\n2. Response A", 0),
+    ],
+)
+def test_a_ballot_of_mere_mentions_is_pointed_out(tmp_path, text, remarks):
+    saved, files = conversation(), council_run()
+    saved["messages"][1]["stage2"][0]["ranking"] = text
+    files["stage2.json"]["rankings"][0]["ranking"] = text
+    reading = read(write_all(tmp_path, files | {"c.json": saved}))
+    assert ["mentions the answers" in each for each in reading.remarks] == [True] * 2 * remarks
+    assert [each.reviews[0].ranking for each in reading.records] == [(("B",), ("A",))] * 2

@@ -79,8 +79,9 @@ FILES = {
     "promptfoo": {"a.json": made.promptfoo_output(*RESULTS, providers=[{"id": "m2"}])},
     "promptfoo lines": {"a.jsonl": RESULTS},
     "lm-eval": made.harness_run(*HARNESS_ROWS, **SIZES),
-    "alpaca-eval": {"a.json": [made.annotation("q", 2, time_per_example=1)] * 2},
+    "alpaca-eval": {"a.json": [made.annotation("q", 2, preference_date="2026-03-01")] * 2},
     "mt-bench": {"a.jsonl": (made.judgment(5), made.judgment(6))},
+    "mt-bench pairs": {"a.jsonl": (made.pair("tie", "model_1", g1_user_prompt="x"),) * 2},
 }
 
 

@@ -92,3 +92,35 @@ def test_the_size_limit_is_on_each_test(tmp_path, monkeypatch):
     for large in (junit_test("a", output * 2), f'<a b="{"x" * 4_000_000}"/>'):
         with pytest.raises(InputError, match="over the limit"):
             read(tmp_path, junit(large))
+
+
+def test_a_go_test_counts_beside_its_subtests_only_for_a_failure_of_its_own(tmp_path):
+    failed = [junit_test(name, FAILURE) for name in ("TestA/x/1", "TestA/x", "TestA", "TestB")]
+    passed = [junit_test(name) for name in ("TestA/y", "TestB/x", "TestC/x", "TestC", "a", "a/b")]
+    reading = read(tmp_path, junit(*failed, *passed, suite='name="t"'))
+    assert [(name, verdict) for name, _, verdict in verdicts(reading)] == [
+        *((f"t::{name}", "fail") for name in ("TestA/x/1", "TestB")),
+        *((f"t::{name}", "pass") for name in ("TestA/y", "TestB/x", "TestC/x", "a", "a/b")),
+    ]
+    assert "3 left out" in reading.remarks[1]
+
+
+def test_googletests_time_properties_and_failures(tmp_path):
+    content = f"""<testsuites name="AllTests" timestamp="2026-03-01T10:00:00.5" model="m1">
+    <testsuite name="Off" timestamp="1970-01-01T00:00:00.000">
+    <testcase name="DISABLED_a" status="notrun" classname="Off"/></testsuite>
+    <testsuite name="On" prompt="v2"><testcase name="a/0" value_param="7" status="run"
+    classname="On"><failure>one</failure><failure>two</failure></testcase></testsuite>
+    <testsuite name="Env"><testcase name="" status="run">{FAILURE}</testcase></testsuite>
+    </testsuites>"""
+    reading = read(tmp_path, content.encode())
+    assert verdicts(reading) == [("On::a/0", 1, "fail"), ("Env::(outside any test)", 1, "fail")]
+    case, fields = reading.records[0], reading.fields[0]
+    assert (case.model_id, case.variant, case.recorded_at.year) == ("m1", '{"prompt":"v2"}', 2026)
+    assert (fields["reason"], fields["tags"]["value_param"]) == ("one\ntwo", "7")
+
+
+def test_a_list_of_googletests_tests_is_no_run(tmp_path):
+    content = b'<testsuites name="AllTests"><testsuite><testcase name="a" line="2"/></testsuite>'
+    reading = read(tmp_path, content + b"</testsuites>")
+    assert (reading.records, reading.remarks[0]) == ([], "it holds no test that ran")

@@ -33,3 +33,12 @@ def test_the_justifications_are_the_reason(tmp_path):
     card = scorecard()
     card["dimensions"]["safety"]["justification"] = "No risk."
     assert read(write(tmp_path / "a.json", card)).fields[0]["reason"] == "safety: No risk."
+
+
+def test_a_second_opinion_adds_its_words_and_changes_no_score(tmp_path):
+    card = scorecard() | {"rubric_used": "security"}
+    card["dimensions"]["safety"] |= {"llm_score": 2, "llm_justification": "It leaks."}
+    reading = read(write(tmp_path / "a.json", card))
+    assert reading.fields[0]["reason"] == "safety (second opinion): It leaks."
+    assert reading.fields[0]["tags"] == {"rubric_used": "security"}
+    assert reading.records[0].scores["safety"] == 8

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -21,7 +21,7 @@ from scorehouse.ingest.importers.tables.columns import (
 from scorehouse.ingest.importers.tables.sheet import cell_of
 from scorehouse.ingest.importers.tables.table import Reading, Rows, Shape, rejected
 from scorehouse.records.model import COUNCIL, UNKNOWN, RecordError
-from scorehouse.records.values import shown, to_boolean
+from scorehouse.records.values import free_text, shown, to_boolean
 
 _SIDES = {"modela": 0, "left": 0, "modelb": 1, "right": 1}
 _SHORT_SIDES = {"a": 0, "b": 1}
@@ -69,16 +69,42 @@ def _as_counted(vote: dict[str, Any], counts: Counter[str]) -> dict[str, Any]:
     by_column = {key_of(name): cell for name, cell in vote.items()}
     questions = (by_column.get(name) for name in ("cluster", *_QUESTIONS))
     put(fields, "cluster", next(filter(None, questions), None))
+    if "conversation_a" in vote:
+        _put_texts(fields)
     [review] = vote["reviews"]
     reviewer = review["reviewer"]
+    outsider = apart_from_sides(reviewer, [response["model"] for response in vote["responses"]])
     if to_boolean(vote.get("anony")) is False:
         counts["the voter saw the models' names (anony is false); those votes are left out"] += 1
         fields["reviews"] = [{"reviewer": reviewer, "abstained": True}]
-    elif any(response["model"] == reviewer for response in vote["responses"]):
-        # Under its own name this would be a self-vote, and leave the other side unopposed.
-        fields["reviews"] = [review | {"reviewer": f"{reviewer} (judge)"}]
+    elif outsider != reviewer:
+        fields["reviews"] = [review | {"reviewer": outsider}]
         counts[f"the judge {shown(reviewer)} is a side; those votes count, and may favour it"] += 1
     return fields
+
+
+def apart_from_sides(judge: str, models: Collection[str]) -> str:
+    """Under its own name a side's vote would be a self-vote, and leave the other unopposed."""
+    return f"{judge} (judge)" if judge in models else judge
+
+
+def _put_texts(fields: dict[str, Any]) -> None:
+    """FastChat saves both conversations whole, and `turn` says which exchange was judged."""
+    turn = fields.get("turn", "")
+    responses = []
+    for response, side in zip(fields["responses"], "ab", strict=True):
+        messages = json_in(fields.get(f"conversation_{side}", ""))
+        put(fields, "query", fields.get("query") or _said(messages, "user", turn))
+        responses.append(dict(response))
+        put(responses[-1], "text", _said(messages, "assistant", turn))
+    fields["responses"] = responses
+
+
+def _said(messages: object, role: str, turn: str) -> str | None:
+    listed = messages if isinstance(messages, list) else []
+    said = [m.get("content") for m in listed if isinstance(m, dict) and m.get("role") == role]
+    by_turn = {str(number): text for number, text in enumerate(said, start=1)}
+    return free_text(by_turn.get(turn or str(len(said))))
 
 
 def _battle(row: Row, event_id: str | None) -> dict[str, Any]:

@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 
-from scorehouse.ingest.importers.interface import Imported, Importer, Item
+from scorehouse.ingest.importers.interface import Imported, Importer, Item, Remark
 from scorehouse.ingest.importers.json_records import read_objects
 from scorehouse.ingest.importers.source import Source
 from scorehouse.ingest.importers.tools.metrics import is_unscored
+from scorehouse.ingest.importers.tools.reports import on_model, time_or_none
 from scorehouse.ingest.importers.tools.rows import (
     Fields,
     as_name,
@@ -23,13 +24,21 @@ from scorehouse.ingest.importers.tools.rows import (
     tags_of,
 )
 from scorehouse.records.model import CASE, UNKNOWN, RecordError
+from scorehouse.records.times import parse_time
 from scorehouse.records.values import free_text, shown, to_decimal
 
 _NAME = "alpaca-eval"
 _BASELINE_WINS, _CANDIDATE_WINS = 1, 2
 _DRAW = Decimal("1.5")  # version 1 writes it as 0
+# Version 0.6 writes what the annotator adds to a row under this prefix.
+_PREFIX = "preference_"
 # The price and the time are the annotator's, so they are not the model's cost and latency.
-_KEPT_FIELDS = ("preference", "generator_1", "price_per_example", "time_per_example")
+_KEPT_FIELDS = (
+    *("preference", "generator_1", "price_per_example", "time_per_example", "date", "version"),
+    *("glm_preference", "referenced_models"),
+)
+_REASONS = ("concise_explanation", "raw_completion")
+_NO_TAGS = (*_KEPT_FIELDS, *_REASONS, "instruction", "input", "output", "generator", "annotator")
 
 
 def _recognises(source: Source) -> bool:
@@ -41,11 +50,17 @@ def _recognises(source: Source) -> bool:
 
 def _read(source: Source) -> Iterator[Item]:
     run_id = f"{_NAME}-{content_id_of_rows(read_objects(source))}"
-    repeats = Counter(map(_key, objects(read_objects(source))))
+    repeats: Counter[tuple[str, str, str]] = Counter()
+    dates = set()
+    for fields in objects(read_objects(source)):
+        repeats[_key(fields)] += 1
+        dates.add(parse_time(time_or_none(fields.get(f"{_PREFIX}date"))))
+    # A verdict from the cache keeps its first date, so the run is as late as its latest.
+    time = max(filter(None, dates), default=None)
     seen: Counter[tuple[str, str, str]] = Counter()
 
     def cases(row: Imported) -> Iterator[Item]:
-        fields = row.fields
+        fields = {name.removeprefix(_PREFIX): value for name, value in row.fields.items()}
         model, suite_id, case_id = key = _key(fields)
         credit = _share_of_win(fields.get("preference"))
         seen[key] += 1
@@ -58,19 +73,34 @@ def _read(source: Source) -> Iterator[Item]:
             # The tool weighs every row alike, a repeated instruction too.
             "case_id": case_id if seen[key] == 1 else f"{case_id}#{seen[key]}",
             "cluster": case_id if repeats[key] > 1 else None,
+            "timestamp_utc": time and time.isoformat(),
             "credit": credit,
             "grader": as_name(fields.get("annotator")),
             "log": log_of(f"{_NAME}|{run_id}"),
-            "tags": tags_of(picked(fields, "dataset")),
+            "tags": _tags(fields),
             "input": "\n\n".join(filter(None, question)),
             "output": free_text(fields.get("output_2")),
             "expected": free_text(fields.get("output_1")),
-            "reason": as_name(fields.get("raw_completion")),
+            "reason": next(filter(None, (as_name(fields.get(name)) for name in _REASONS)), None),
             **picked(fields, *_KEPT_FIELDS),
         }
         yield Imported(row.line, present(case))
 
     yield from converted(read_objects(source), cases)
+    suites = {(model, suite_id) for model, suite_id, _ in repeats}
+    models = {model for model, _ in suites}
+    yield from on_model(source, {"model_id": UNKNOWN if UNKNOWN in models else None})
+    if len(suites) > len(models):
+        yield Remark(
+            "it has several annotators or baselines, and each is a suite of its own; "
+            "AlpacaEval's win rate pools their rows, so it may differ from (all)"
+        )
+
+
+def _tags(row: Fields) -> Fields:
+    """A column in which the two sides differ ends in _1 for the baseline and _2 for the model."""
+    own = {name.removesuffix("_2"): v for name, v in row.items() if not name.endswith("_1")}
+    return tags_of({name: value for name, value in own.items() if name not in _NO_TAGS})
 
 
 def _key(row: Fields) -> tuple[str, str, str]:

@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from typing import Any
 
+from scorehouse.ingest.importers.interface import Remark
 from scorehouse.ingest.importers.tools.rows import Fields, as_list, as_name, as_object, present
+from scorehouse.records.ballot_text import read_ballot
+from scorehouse.records.values import shown
+
+_MENTION = re.compile(r"Response [A-Z]")
 
 
 def responses_of(label_to_model: Fields, answers: object, usage: Fields) -> Fields:
@@ -28,7 +35,7 @@ def responses_of(label_to_model: Fields, answers: object, usage: Fields) -> Fiel
 
 def response_of(label: str, answer: Fields, usage: Fields) -> Fields:
     # The tool writes 0 where it knows no cost, and a part of it where it knows only some.
-    is_known = usage.get("cost_known") is not False and not usage.get("cost_incomplete")
+    is_known = usage.get("cost_known", usage.get("cost_usd")) and not usage.get("cost_incomplete")
     return present(
         {
             "label": label,
@@ -46,6 +53,18 @@ def reviews_of(rankings: object) -> Any:
     if not isinstance(rankings, list):
         return rankings
     return [_review(each) if isinstance(each, dict) else each for each in rankings]
+
+
+def on_mentions(council: Fields) -> Iterator[Remark]:
+    """Where a review gives no ranking, both tools store the labels that it mentions as one."""
+    for review in map(as_object, as_list(council.get("reviews"))):
+        text = as_name(review.get("text")) or ""
+        if review.get("ranking") == _MENTION.findall(text) and not read_ballot(text):
+            yield Remark(
+                f"in {council['event_id']}, the stored ranking of {shown(review.get('reviewer'))} "
+                "is only the order in which its text mentions the answers; it counts, as it does "
+                "in the tool"
+            )
 
 
 def _review(stored: Fields) -> Fields:

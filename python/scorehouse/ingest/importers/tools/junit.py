@@ -22,6 +22,7 @@ from scorehouse.ingest.importers.tools.rows import (
     tags_of,
 )
 from scorehouse.ingest.importers.tools.settings import variant_from
+from scorehouse.records import limits
 from scorehouse.records.case import ERROR, FAIL, PASS
 from scorehouse.records.model import CASE, SCORE
 from scorehouse.records.values import shown
@@ -39,6 +40,10 @@ _STATUSES = {
     **dict.fromkeys(("fail", "failed", "failure"), FAIL),
     **dict.fromkeys(("error", "errored", "broken"), ERROR),
 }
+_GOOGLETEST = "AllTests"
+_GO_SUBTEST = re.compile(r"(Test|Fuzz|Benchmark)\w*/")
+_NAMELESS = "(outside any test)"
+_TAGS = ("classname", "file", "value_param", "type_param")
 _SETTINGS = ("prompt", "prompt_version", "temperature", "top_p", "variant")
 _TEXTS = ("input", "output", "expected")
 _AMOUNTS = ("cost_usd", "latency_ms", "input_tokens", "output_tokens")
@@ -59,6 +64,9 @@ def _read(source: Source) -> Iterator[Item]:
 def _outcome(test: Test) -> str | None:
     if "failure" in test.children or "error" in test.children:
         return FAIL if "failure" in test.children else ERROR
+    is_googletest = test.suites and test.suites[0].attributes.get("name") == _GOOGLETEST
+    if is_googletest and not {"status", "time"} & test.attributes.keys():
+        return None  # --gtest_list_tests writes the same file, and runs nothing
     said = (test.attributes.get(name, "").lower() for name in ("status", "result"))
     stated = next((_STATUSES[word] for word in said if word in _STATUSES), PASS)
     return None if "skipped" in test.children else stated
@@ -70,10 +78,17 @@ def _cause(test: Test) -> str:
     return text if text.startswith(message) else f"{message}\n{text}".strip()
 
 
-def _place(test: Test) -> int:
-    """Return what a test is known by within its own suite element."""
-    names = (test.attributes.get(name) for name in ("classname", "name"))
+def _place(test: Test, name: str | None = None) -> int:
+    """Return what a test, or its sibling of that name, is known by within its suite element."""
+    names = (test.attributes.get("classname"), name or test.attributes.get("name"))
     return hash((test.suites and test.suites[-1].number, *names))
+
+
+def _go_parents(test: Test) -> Iterator[int]:
+    """Go lists `TestA` beside its subtest `TestA/b`, and fails it whenever that fails."""
+    name = test.attributes.get("name", "")
+    parts = name.split("/", limits.MAX_DEPTH) if _GO_SUBTEST.match(name) else []
+    return (_place(test, "/".join(parts[:end])) for end in range(1, len(parts)))
 
 
 def _tests(source: Source) -> Iterator[Test | Suite]:
@@ -84,6 +99,9 @@ def _tests(source: Source) -> Iterator[Test | Suite]:
             if last == (_place(item), FAIL) and _cause(item).startswith("failed on teardown"):
                 continue
             last = _place(item), _outcome(item)
+            # googletest writes a failure of its set-up or tear-down as a test with no name.
+            if last[1] in (FAIL, ERROR) and not as_name(item.attributes.get("name")):
+                item.attributes["name"] = _NAMELESS
         yield item
 
 
@@ -98,6 +116,7 @@ class _Report:
         self.numbers: set[str] = set()
         self.results_left: Counter[int] = Counter()
         self.with_reruns: set[int] = set()
+        self.failed_below: Counter[int] = Counter()  # for each test that has subtests
         self.fields = self._survey()
 
     def _survey(self) -> Fields:
@@ -111,6 +130,7 @@ class _Report:
             if isinstance(item, Test):
                 content = content_id(content, outcome := _outcome(item))
                 self.results_left[_place(item)] += 1
+                self.failed_below.update(dict.fromkeys(_go_parents(item), outcome in (FAIL, ERROR)))
                 sizes.update(suite.number for suite in item.suites)
                 faults.update(suite.number for suite in item.suites if outcome in (FAIL, ERROR))
                 names = [s.attributes.get("name", "") for s in item.suites if _is_suite(s)]
@@ -125,6 +145,8 @@ class _Report:
             declared = sum(as_number(root.get(name)) or 0 for name in ("failures", "errors"))
             if not faults.pop(item.number, 0) and declared:
                 self.counts["unexplained"] += 1
+        # googletest dates a suite in which nothing ran to 1970.
+        time = reports.time_or_none(root.get("timestamp")) or time
         suite = as_name(root.get("name")) if root.get("name") not in _PYTEST else None
         only = as_name(min(outermost)) if len(outermost) == 1 else None
         run = reports.run_of(self.source, _NAME, content, None, suite or only, time)
@@ -141,12 +163,18 @@ class _Report:
                 self.counts["rerun"] += 1
             elif (outcome := _outcome(test)) is None:
                 self.counts["skipped"] += 1
+            elif self._only_sums_up(test, outcome):
+                self.counts["parent"] += 1
             elif not as_name(test.attributes.get("name")):
                 yield Rejected(test.line, "the testcase has no name", shown(test.attributes, 200))
             else:
                 yield from (
                     Imported(test.line, present(each)) for each in self._records(test, outcome)
                 )
+
+    def _only_sums_up(self, test: Test, outcome: str) -> bool:
+        failures = self.failed_below.get(_place(test))
+        return failures is not None and (outcome == PASS or failures > 0)
 
     def _case_id(self, test: Test) -> str:
         owner = test.attributes.get("classname", "").strip()
@@ -157,7 +185,9 @@ class _Report:
         )
 
     def _records(self, test: Test, outcome: str) -> Iterator[Fields]:
-        inherited = {name: v for suite in test.suites for name, v in suite.properties.items()}
+        inherited: Fields = {}
+        for suite in test.suites:  # googletest writes a suite's properties as attributes
+            inherited |= suite.attributes | suite.properties
         own_model, own = reports.model_among(test.properties)
         model = own_model or reports.model_among(inherited)[0]
         # Surefire lists the whole environment as a suite's properties, so few are settings.
@@ -182,7 +212,7 @@ class _Report:
             "attempt": self.attempts.next_of(content_id(model, variant, case_id)),
             "latency_ms": as_number(test.attributes.get("time"), times=1000),
             "output": test.children.get("system-out", {}).get("", "").strip(),
-            "tags": tags_of(picked(test.attributes, "classname", "file") | others),
+            "tags": tags_of(picked(test.attributes, *_TAGS) | others),
             **picked(own, *_TEXTS),
             **present({name: as_number(own.get(name)) for name in _AMOUNTS}),
         }
@@ -203,6 +233,8 @@ class _Report:
             yield Remark("it holds no test that ran")
         if counts["skipped"]:
             yield Remark(f"skipped tests are no cases: {counts['skipped']:,} left out")
+        if counts["parent"]:
+            yield Remark(f"tests that sum up subtests are no cases: {counts['parent']:,} left out")
         if counts["rerun"]:
             yield Remark("some tests were run again after failing; the last verdict stands")
         if counts["unexplained"]:

@@ -30,7 +30,7 @@ class Test:
     suites: tuple[Suite, ...]  # those that enclose it, outermost first
     attributes: dict[str, str]
     properties: dict[str, str] = field(default_factory=dict)
-    # The first child of each name: its attributes, and its text under the empty name.
+    # For each name of a child: the first one's attributes, and all their text under the empty name.
     children: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
@@ -98,8 +98,10 @@ class _Reader:
             if len(owner.properties) < _MOST_PROPERTIES and "name" in attributes:
                 owner.properties[attributes["name"]] = attributes.get("value", "")[:_TEXT_KEPT]
         elif test:
-            if len(self._open) == self._test_depth + 1 and name not in test.children:
-                holder = test.children[name] = attributes | {"": ""}
+            if len(self._open) == self._test_depth + 1:
+                holder = test.children.setdefault(name, attributes | {"": ""})
+                if 0 < len(holder[""]) < _TEXT_KEPT:
+                    holder[""] += "\n"
         elif name == "testcase":
             self._test = Test(self._parser.CurrentLineNumber, tuple(self._suites), attributes)
             self._test_start, self._test_depth = self._parser.CurrentByteIndex, len(self._open)

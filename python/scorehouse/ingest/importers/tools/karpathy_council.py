@@ -9,7 +9,12 @@ from string import ascii_uppercase
 from scorehouse.ingest.importers.interface import Imported, Importer, Item, Remark
 from scorehouse.ingest.importers.json_records import read_objects
 from scorehouse.ingest.importers.source import Source
-from scorehouse.ingest.importers.tools.council_stages import response_of, responses_of, reviews_of
+from scorehouse.ingest.importers.tools.council_stages import (
+    on_mentions,
+    response_of,
+    responses_of,
+    reviews_of,
+)
 from scorehouse.ingest.importers.tools.rows import (
     Fields,
     as_list,
@@ -73,6 +78,7 @@ def _councils(row: Imported) -> Iterator[Item]:
             **picked(conversation, "title"),
         }
         yield Imported(row.line, present(council))
+        yield from on_mentions(council)
     if not messages or as_object(messages[-1]).get("role") == "user":
         yield Remark("a conversation ends with no answer yet, which leaves nothing to score there")
 

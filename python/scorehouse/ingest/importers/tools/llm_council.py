@@ -8,7 +8,7 @@ from pathlib import Path
 
 from scorehouse.ingest.importers.interface import Imported, Importer, Item
 from scorehouse.ingest.importers.source import Source
-from scorehouse.ingest.importers.tools.council_stages import responses_of, reviews_of
+from scorehouse.ingest.importers.tools.council_stages import on_mentions, responses_of, reviews_of
 from scorehouse.ingest.importers.tools.rows import (
     Fields,
     as_name,
@@ -17,6 +17,7 @@ from scorehouse.ingest.importers.tools.rows import (
     neighbour,
     picked,
     present,
+    tags_of,
 )
 from scorehouse.records.model import COUNCIL
 
@@ -77,6 +78,8 @@ def _read(source: Source) -> Iterator[Item]:
     files = _stage_files(source)
     stages = {stage: neighbour(source, path) for stage, path in files.items()}
     request, answers, synthesis, result = (stages.get(stage, {}) for stage in _OTHER_STAGES)
+    subject = picked(request, "snapshot_id", "target_paths", "rubric_focus")
+    tier = picked(as_object(result.get("input_metrics")), "tier")
     council = {
         "kind": COUNCIL,
         "event_id": _event_id(source, result),
@@ -88,7 +91,11 @@ def _read(source: Source) -> Iterator[Item]:
             as_object(as_object(answers.get("usage")).get("by_model")),
         ),
         "reviews": reviews_of(ballots.get("rankings")),
-        **picked(request, "snapshot_id", "target_paths", "rubric_focus", "context_id"),
+        # Verifying the same files of one commit again asks the same question again.
+        "cluster": content_id(subject) if "snapshot_id" in subject else None,
+        "tags": tags_of(picked(request, "rubric_focus") | tier | picked(result, "verdict")),
+        **subject,
+        **picked(request, "context_id"),
         **picked(synthesis, "synthesis", "aggregate_rankings"),
         **picked(result, "verdict", "confidence"),
     }
@@ -98,6 +105,7 @@ def _read(source: Source) -> Iterator[Item]:
         if not document
     ]
     yield Imported(1, present(council), repairs)
+    yield from on_mentions(council)
 
 
 IMPORTER = Importer("llm-council", _recognises, _read, _companions, _principals)

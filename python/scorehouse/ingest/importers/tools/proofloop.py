@@ -14,10 +14,14 @@ from scorehouse.ingest.importers.tools.rows import (
     as_object,
     content_id,
     converted,
+    picked,
     present,
+    tags_of,
 )
 from scorehouse.records.model import JUDGE
 from scorehouse.records.values import shown
+
+_JUSTIFICATIONS = {"justification": "", "llm_justification": " (second opinion)"}
 
 
 def _is_card(fields: Fields) -> bool:
@@ -42,9 +46,14 @@ def _judgement(row: Imported) -> Iterator[Item]:
         "scores": {name: entry.get("score") for name, entry in dimensions.items()},
         "weights": present({name: entry.get("weight") for name, entry in dimensions.items()}),
     }
-    reasons = present({name: entry.get("justification") for name, entry in dimensions.items()})
-    reason = "\n".join(f"{name}: {text}" for name, text in reasons.items())
-    yield Imported(row.line, present({"reason": reason}) | judgement)
+    reason = "\n".join(
+        f"{name}{whose}: {entry[field]}"
+        for name, entry in dimensions.items()
+        for field, whose in _JUSTIFICATIONS.items()
+        if entry.get(field)
+    )
+    tags = tags_of(picked(card, "rubric_used", "weights_source"))
+    yield Imported(row.line, present({"reason": reason, "tags": tags}) | judgement)
     if others := [
         name
         for name, amount in as_object(card.get("adjustments")).items()
