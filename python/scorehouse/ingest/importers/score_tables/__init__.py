@@ -1,8 +1,8 @@
 """Score tables: rows of no other known shape that have an item and a value.
 
-They are read by column: `finding` finds the header, `cells` reads the rest, `layout` gives each
-column its role (or `mapping` does, from a map file), `scores` makes the scores, `contract` checks
-them, and `payloads` writes them out.
+They are read by column: `finding` finds the header, `cells` reads the rest, `inference` or
+`mapping` gives each column its role, `scores` makes the scores, `contract` checks them, and
+`payloads` writes them out.
 """
 
 from __future__ import annotations
@@ -16,7 +16,8 @@ from scorehouse.ingest.importers.nested_rows import nested_rows
 from scorehouse.ingest.importers.score_tables.cells import Cells, read_cells
 from scorehouse.ingest.importers.score_tables.contract import checked
 from scorehouse.ingest.importers.score_tables.finding import find_score_tables, with_own_headers
-from scorehouse.ingest.importers.score_tables.layout import Layout, infer_layout
+from scorehouse.ingest.importers.score_tables.inference import infer_layout
+from scorehouse.ingest.importers.score_tables.layout import Layout
 from scorehouse.ingest.importers.score_tables.mapping import mapped_layout
 from scorehouse.ingest.importers.score_tables.payloads import blocks_of
 from scorehouse.ingest.importers.score_tables.scores import scores_of
@@ -47,10 +48,10 @@ def _items(cells: Cells, layout_of: Callable[[Cells], Layout]) -> Iterator[Item]
         sound, rejections = checked(scores_of(cells, layout), cells)
         if not sound.is_empty():
             yield from map(Remark, how_it_was_read(sound, cells, layout))
-            yield from map(Remark, doubts(sound, cells, layout))
+            yield from map(Remark, doubts(sound, layout))
         if layout_of is infer_layout:
             yield Remark(layout.as_map(), is_map=True)
-        yield from blocks_of(sound, cells, layout)
+        yield from blocks_of(sound, layout)
         yield from rejections
     yield from cells.aside
     if cells.failure:

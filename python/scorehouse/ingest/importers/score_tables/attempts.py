@@ -10,12 +10,11 @@ from operator import methodcaller
 
 import polars as pl
 
-from scorehouse.ingest.importers.score_tables.cells import SHEET, Cells
-from scorehouse.ingest.importers.score_tables.layout import Layout
+from scorehouse.ingest.importers.score_tables.cells import Cells
+from scorehouse.ingest.importers.score_tables.layout import Layout, spelt_alike
 from scorehouse.ingest.importers.score_tables.values import BLANKS, Values
-from scorehouse.ingest.importers.tables.columns import can_tag, json_in, names_a_secret, time_of
+from scorehouse.ingest.importers.tables.columns import json_in, time_of
 from scorehouse.policy.columns import FIELD_ROLES
-from scorehouse.records.context import MAX_TAG_LENGTH
 from scorehouse.records.values import canonical_json, to_decimal
 from scorehouse.records.variants import variant_of
 
@@ -61,23 +60,8 @@ def joined(members: list[pl.Expr]) -> pl.Expr:
     return pl.concat_str([NO_TEXT, *members], separator=",", ignore_nulls=True)
 
 
-def other_cells(cells: Cells, layout: Layout) -> dict[str, pl.Series]:
-    """Return the columns with no role by stored name, spelt alike however they were saved."""
-    found = {name: _alike(cells.frame[column]) for name, column in layout.others.items()}
-    return found if cells.sheets is None else {SHEET: cells.sheets} | found
-
-
-def tag_cells(cells: Cells, layout: Layout) -> dict[str, pl.Series]:
-    found = {}
-    for name, column in other_cells(cells, layout).items():
-        is_tag = (column.str.len_chars() <= MAX_TAG_LENGTH) & ~column.str.contains(r"^[\[{]")
-        if (can_tag(name) or (name in layout.tags and not names_a_secret(name))) and is_tag.any():
-            found[name] = pl.select(pl.when(is_tag).then(column)).to_series()
-    return found
-
-
 def _tags(cells: Cells, layout: Layout) -> pl.Series:
-    given, found = cells.source.options.fill.tags, tag_cells(cells, layout)
+    given, found = cells.source.options.fill.tags, layout.tags
     members = []
     for name in sorted(given.keys() | found.keys()):
         own = pl.lit(found[name]) if name in found else NO_TEXT
@@ -99,16 +83,6 @@ def _ids(rows: pl.DataFrame) -> pl.Series:
 def _whole(column: pl.Series) -> pl.Series:
     """pandas writes a column of whole numbers as 7.0 once it has an empty cell."""
     return column.str.head(-2) if column.str.contains(r"^\d+\.0$").all() else column
-
-
-def _alike(column: pl.Series) -> pl.Series:
-    """Spell 0,70 as 0.7 and TRUE as true, unless that merges two values, as with version 1.10."""
-    if column.str.contains(r"^(?i:true|false)$").all():
-        return column.str.to_lowercase()
-    if not column.str.contains(r"^-?\d+(?:\.\d+|,\d{1,2})?$").all():
-        return column
-    plain = column.str.replace(",", ".").str.replace(r"\.0+$|(\.\d*[1-9])0+$", "${1}")
-    return plain if plain.n_unique() == column.n_unique() else column
 
 
 def _amount(role: str, layout: Layout, values: Values) -> list[pl.Series | pl.Expr]:
@@ -141,7 +115,7 @@ def _variants(stated: pl.Series, cells: Cells, layout: Layout) -> pl.Series:
             base = (base if isinstance(base, dict) else {"variant": base}) | settings
         return variant_of(base)
 
-    columns = [stated, *(_alike(cells.frame[name]) for name in layout.settings.values())]
+    columns = [stated, *(spelt_alike(cells.frame[name]) for name in layout.settings.values())]
     return _by_distinct(pl.DataFrame({str(n): each for n, each in enumerate(columns)}), variant)
 
 

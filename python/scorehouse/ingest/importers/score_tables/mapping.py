@@ -35,13 +35,13 @@ def mapped_layout(cells: Cells, given: Map) -> Layout:
     cells.frame = cells.frame.with_columns(*{each.name: each for each in found.values()}.values())
 
     layout = Layout(is_in_seconds=SECONDS in found)
-    sections = {METRIC: layout.metrics, SETTING: layout.settings, TAG: layout.tags}
+    sections = {METRIC: layout.metrics, SETTING: layout.settings, TAG: layout.named_tags}
     for name, column in found.items():
         if mark := next(filter(name.startswith, sections), None):
             sections[mark][name.removeprefix(mark)] = column.name
         else:
             layout.fields["latency_ms" if name == SECONDS else name] = column.name
-    if "cluster" not in found and (cluster := cluster_column(cells, layout.tags)):
+    if "cluster" not in found and (cluster := cluster_column(cells, layout.named_tags)):
         layout.fields["cluster"] = cluster
     return completed(layout, cells)
 

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from scorehouse.ingest.importers.interface import Verbatim
-from scorehouse.ingest.importers.score_tables.attempts import joined, member, other_cells
-from scorehouse.ingest.importers.score_tables.cells import Cells
+from scorehouse.ingest.importers.score_tables.attempts import joined, member
 from scorehouse.ingest.importers.score_tables.layout import Layout
 from scorehouse.policy.columns import FIELD_ROLES
 
@@ -25,8 +24,8 @@ _RESERVED = frozenset(
 )
 
 
-def blocks_of(scores: pl.DataFrame, cells: Cells, layout: Layout) -> Iterator[Verbatim]:
-    others = dict(sorted(other_cells(cells, layout).items()))  # whatever the columns' order
+def blocks_of(scores: pl.DataFrame, layout: Layout) -> Iterator[Verbatim]:
+    others = dict(sorted(layout.others.items()))  # whatever the columns' order
     kept = {f"column_{n}" if n in _RESERVED else n: column for n, column in others.items()}
     scores = scores.with_columns(
         column.gather(scores["row"]).alias(f"kept {place}")

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 
 import polars as pl
 
-from scorehouse.ingest.importers.score_tables.attempts import other_cells, tag_cells
 from scorehouse.ingest.importers.score_tables.cells import Cells
 from scorehouse.ingest.importers.score_tables.layout import Layout
 from scorehouse.ingest.importers.score_tables.scores import KEY
@@ -34,12 +33,11 @@ def how_it_was_read(scores: pl.DataFrame, cells: Cells, layout: Layout) -> Itera
     if layout.is_in_seconds:
         roles["latency_ms"] += ", in seconds"
     yield "a score table: " + "; ".join(f"{_WORDS.get(r, r)} from {at}" for r, at in roles.items())
-    tags = tag_cells(cells, layout)
     lists = {
         "metrics": scores["metric"].unique(maintain_order=True).to_list(),
         "settings": list(layout.settings.values()),
-        "tags": list(tags),
-        "only kept": [name for name in other_cells(cells, layout) if name not in tags],
+        "tags": list(layout.tags),
+        "only kept": [name for name in layout.others if name not in layout.tags],
         "left out": layout.ignored,
     }
     yield "; ".join(f"{what} {_names(names)}" for what, names in lists.items() if names)
@@ -48,31 +46,31 @@ def how_it_was_read(scores: pl.DataFrame, cells: Cells, layout: Layout) -> Itera
             yield f"--{flag} changed nothing, since every row has its own in {shown(fields[role])}"
 
 
-def doubts(scores: pl.DataFrame, cells: Cells, layout: Layout) -> Iterator[str]:
+def doubts(scores: pl.DataFrame, layout: Layout) -> Iterator[str]:
     key = pl.struct(each.alias(str(place)) for place, each in enumerate(KEY))
     if "attempt" in layout.fields:
         graded = scores.filter(pl.col("grader").ne_missing(HUMAN))
         if count := graded.height - graded.select(key.alias("key"), "attempt").n_unique():
             yield (
                 f"{_scores(count)} the same item and attempt as a later row, which stands instead"
-                + _differing(graded.with_columns(key=pl.struct(key, "attempt")), cells, layout)
+                + _differing(graded.with_columns(key=pl.struct(key, "attempt")), layout)
             )
     elif count := int((scores["attempt"] > 1).sum()):
         yield (
             f"{_scores(count)} the same item as another row, and so a further attempt"
-            + _differing(scores.with_columns(key=key), cells, layout)
+            + _differing(scores.with_columns(key=key), layout)
         )
     pairs = scores.select("model_id", "case_id").unique()
     if pairs["model_id"].n_unique() > 1 and pairs["case_id"].is_unique().all():
         yield "no two systems share an item, so they cannot be compared item by item"
 
 
-def _differing(scores: pl.DataFrame, cells: Cells, layout: Layout) -> str:
+def _differing(scores: pl.DataFrame, layout: Layout) -> str:
     """Name the tags that tell such rows apart, since one may be a setting or a metric's name."""
     count = scores["key"].n_unique()
     names = [
         name
-        for name, column in tag_cells(cells, layout).items()
+        for name, column in layout.tags.items()
         if scores.select("key", tag=column.gather(scores["row"])).n_unique() > count
     ]
     if not names:
