@@ -60,7 +60,7 @@ def test_rows_from_a_list_reach_their_enclosing_object(tmp_path):
     ]
     assert len({score.case_id for score in scores}) == 1
     assert json.loads(scores[0].context.tags)["language"] == "de"
-    assert "must be an object" in result.rejected[1]
+    assert "must be an object" in result.rejected[1] and "left out" not in result.remarks
     assert "no row in 1 of" in result.remarks and "scores.tone" in result.remarks
 
 

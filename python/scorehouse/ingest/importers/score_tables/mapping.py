@@ -19,6 +19,8 @@ _EMPTY = ("", "nan")
 def mapped_layout(cells: Cells, given: Map) -> Layout:
     """Return the layout. The cells lose the rows that are filtered out, and gain columns."""
     count = cells.frame.height
+    if given.rows:  # the enclosing records' columns are empty in these rows
+        cells.frame = cells.frame.select(each for each in cells.frame if each.null_count() < count)
     for path, wanted in given.filter.items():
         column = _at(cells, path).fill_null("")
         cells.keep(column.is_in([cell for cell in column.unique() if is_among(cell, wanted)]))
