@@ -10,11 +10,12 @@ import numpy as np
 from scorehouse.errors import UsageError
 from scorehouse.query.compare_runs import compare_runs
 from scorehouse.query.compare_systems import SPENDING, Scope, compare_systems
-from scorehouse.query.directions import how_to_settle
+from scorehouse.query.directions import SIGNS, how_to_settle
+from scorehouse.query.items import PASS
 from scorehouse.query.leaderboard import METRICS, board_named, check_window
 from scorehouse.query.names import resolve_system
-from scorehouse.query.pairing import PASS
-from scorehouse.query.runs import NO_RUN, run_ids
+from scorehouse.query.runs import run_ids
+from scorehouse.records.model import NO_RUN
 from scorehouse.stats.differences import holm
 from scorehouse.stats.intervals import ALPHA
 from scorehouse.stats.power import further_items
@@ -101,8 +102,7 @@ def _correct(family: list[dict[str, Any]]) -> None:
             continue
         if row["board"] != METRICS:  # it keeps its own board's correction too
             p_adjusted = max(p_adjusted, row["p_adjusted"])
-        sign = {"higher": 1, "lower": -1}.get(row["direction"], 0)
-        lead = sign * np.sign(row["difference"]) * (p_adjusted < ALPHA)
+        lead = SIGNS[row["direction"]] * np.sign(row["difference"]) * (p_adjusted < ALPHA)
         verdict = "a_better" if lead > 0 else "b_better" if lead < 0 else "undecided"
         row |= {"p_adjusted": p_adjusted, "verdict": verdict}
     undecided = sum(row["verdict"] == "undecided" and row["p_value"] is not None for row in family)

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from scorehouse.errors import UsageError
 from scorehouse.query.caveats import read_caveats
 from scorehouse.query.contrast import grader_contrasts, graders_of, setting_contrasts
+from scorehouse.query.items import PASS
 from scorehouse.query.leaderboard import ALL, ALL_TIME, BOARDS, DEFAULT_WINDOW, METRICS, in_words
 from scorehouse.query.names import unknown_name
-from scorehouse.query.pairing import PASS
 from scorehouse.store.connection import literal
 from scorehouse.store.marts import Marts
 

@@ -1,4 +1,4 @@
-"""Says how to settle a metric whose direction is not known."""
+"""Which way a metric is better, and how to settle one whose direction is not known."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from collections.abc import Collection
 
 from scorehouse.store.marts import Marts
 
+SIGNS = {"higher": 1, "lower": -1, "unknown": 0}
 _HEADER = "metric,suite_id,direction,scale_min,scale_max"
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from scorehouse.errors import UsageError
 from scorehouse.query.contrast import run_contrasts
-from scorehouse.query.directions import how_to_settle
+from scorehouse.query.directions import SIGNS, how_to_settle
 from scorehouse.query.pairing import Change, Measure, Pairing, nothing_to_pair, read_pairing
 from scorehouse.query.runs import Match, match_runs
 from scorehouse.stats.gate import GateRules, GateTests, Outcome, outcome_of, run_gate
@@ -44,7 +44,7 @@ class Tested:
 
     def gain(self, change: Change) -> float:
         """Return how much better it got; 0 if nobody has said which way that is."""
-        sign = {"higher": 1, "lower": -1}.get(self.measure.direction)
+        sign = SIGNS[self.measure.direction]
         return sign * (change.new - change.old) if sign else 0
 
 

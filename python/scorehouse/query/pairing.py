@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from scorehouse.errors import UsageError
+from scorehouse.query.directions import SIGNS
+from scorehouse.query.items import PASS, items_of
 from scorehouse.query.leaderboard import ALL
 from scorehouse.query.names import unknown_name
 from scorehouse.query.runs import Run
@@ -15,32 +17,12 @@ from scorehouse.stats.paired import Attempts, Items, Metrics, Paired, change_in
 from scorehouse.store.connection import literal
 from scorehouse.store.marts import Marts
 
-PASS = "pass"  # the metric that a suite's cases make
-_DIRECTIONS = {"higher": 1, "lower": -1, "unknown": 0}
-
 # What stands on the suites board is paired by its name there, as that board pairs it: a task may
 # be cases in one run and a rate in the other. The rest are the metrics that do not stand there.
-_ITEMS = """
+_PAIRS = """
 with items as (
-    select
-        run_id, model, suite_id as name, true as is_suite, suite_id, 'pass' as metric, case_id,
-        cluster_id, 'higher' as direction, true as is_share, 0e0 as lowest, 1e0 as highest,
-        attempt_count, error_count, end_count - error_count as end_count,
-        case_score * (attempt_count / nullif(attempt_count - error_count, 0)) as mean
-    from intermediate.int_case_scores
-    where {old} or {new}
-    union all
-    select
-        run_id, model,
-        if(suite_name is not null and not has_cases, suite_name, category),
-        suite_name is not null and not has_cases,
-        suite_id, metric, case_id, cluster_id, direction, shares_from is not null,
-        coalesce(shares_from, scale_min, metrics.lowest),
-        coalesce(shares_from + 1, scale_max, metrics.highest),
-        attempt_count, attempt_count - value_count, end_count, score
-    from intermediate.int_item_values
-    inner join intermediate.int_metrics as metrics using (suite_id, metric)
-    where {old} or {new}
+    select *, suite_name is not null as is_suite, if(is_suite, suite_name, category) as name
+    from ({items})
 ),
 placed as (
     select
@@ -81,7 +63,10 @@ select
     coalesce(new, [0, 0, 'nan'::double, 0, 'nan'::double]),
     if(
         row_number() over (partition by metric_no order by new is null, old is null, case_id) = 1,
-        (name, suite_id, metric, direction, other_metric, is_share, lowest, highest, part_id),
+        (
+            name, suite_id, metric, category, direction, other_metric,
+            is_share, lowest, highest, part_id
+        ),
         null
     )
 from numbered
@@ -90,7 +75,7 @@ order by metric_no, case_id
 _DESCRIBED = ", ".join(
     f"coalesce(b.{name}, a.{name}) as {name}"
     for name in (
-        *("suite_id", "metric", "direction", "is_share"),
+        *("suite_id", "metric", "category", "direction", "is_share"),
         *("lowest", "highest", "part_id", "task_id"),
     )
 )
@@ -102,13 +87,9 @@ class Measure(NamedTuple):
     name: str  # the suite, as the suites board calls it; off that board, `suite:metric`
     suite_id: str | None
     metric: str | None
+    category: str  # what the metrics board calls it
     direction: str
     other_metric: str | None = None  # where the old run made that suite of another
-
-    @property
-    def category(self) -> str:
-        """What the metrics board calls it."""
-        return f"{self.suite_id}:{self.metric}"
 
 
 class Change(NamedTuple):
@@ -135,12 +116,13 @@ class Pairing:
 
 def read_pairing(marts: Marts, old: Run | None, new: Run, metric: str | None) -> Pairing | None:
     """Return None if neither has any scores, or any of `metric`, which may be `suite:metric`."""
-    wanted = "{} in (items.metric, items.suite_id || ':' || items.metric)"
+    old_rows = "false" if old is None else old.condition
     rows = marts.rows(
-        _ITEMS.format(
-            old="false" if old is None else old.condition,
+        _PAIRS.format(
+            items=items_of(f"{old_rows} or {new.condition}"),
+            old=old_rows,
             new=new.condition,
-            is_wanted="true" if metric is None else wanted.format(literal(metric)),
+            is_wanted="true" if metric is None else f"{literal(metric)} in (metric, category)",
             described=_DESCRIBED,
         )
     ).values
@@ -153,7 +135,7 @@ def read_pairing(marts: Marts, old: Run | None, new: Run, metric: str | None) ->
     measures = [Measure(*each) for each in zip(*names, strict=True)]
     part_numbers = {part: number for number, part in enumerate(sorted(set(parts) - {None}))}
     metrics = Metrics(
-        np.array([_DIRECTIONS[each.direction] for each in measures]),
+        np.array([SIGNS[each.direction] for each in measures]),
         np.array(is_share),
         np.array(lowest, dtype=np.float64),
         np.array(highest, dtype=np.float64),
@@ -163,7 +145,7 @@ def read_pairing(marts: Marts, old: Run | None, new: Run, metric: str | None) ->
     for item in np.flatnonzero(np.abs(change_in(was.mean, now.mean)) > 0):
         values = float(was.mean[item]), float(now.mean[item])
         changes[items.metric[item] + 1].append(Change(case_ids[item], *values))
-    overall = Measure(ALL, None, None, "higher")
+    overall = Measure(ALL, None, None, ALL, "higher")
     return Pairing(Paired(metrics, items, was, now), [overall, *measures], changes)
 
 

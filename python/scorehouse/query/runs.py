@@ -6,13 +6,14 @@ import json
 from typing import Any, NamedTuple
 
 from scorehouse.errors import UsageError
+from scorehouse.query.items import items_of
 from scorehouse.query.leaderboard import in_words
 from scorehouse.query.names import unknown_name
+from scorehouse.records.model import NO_RUN
 from scorehouse.store.connection import literal
 from scorehouse.store.marts import Marts
 
 PREVIOUS = "previous"
-NO_RUN = "(none)"
 
 _RUNLESS = (
     "scores with no run_id cannot be gated, or compared as a run, since nothing says which belong "
@@ -33,13 +34,7 @@ with runs as (
     from marts.runs
     where base_model = {base_model} and run_id != '(none)'
 ),
-items as (
-    select run_id, model, suite_id, case_id from intermediate.int_case_scores
-    semi join runs using (run_id, model)
-    union
-    select run_id, model, suite_id, case_id from intermediate.int_item_values
-    semi join runs using (run_id, model)
-),
+items as (select distinct run_id, model, suite_id, case_id from ({items})),
 own as (select * from items where run_id = {run_id} and model = {model}),
 overlap as (
     select run_id, model, count(*) / (select count(*) from own) as share
@@ -161,7 +156,8 @@ def _match(system: Run, old: list[Run], new: list[Run]) -> Match:
 
 def _previous(marts: Marts, system: Run) -> list[Run]:
     names = {name: literal(getattr(system, name)) for name in ("run_id", "model", "base_model")}
-    earlier = marts.column(_PREVIOUS_RUN.format(**names))
+    items = items_of("(run_id, model) in (select (run_id, model) from runs)")
+    earlier = marts.column(_PREVIOUS_RUN.format(**names, items=items))
     if not earlier:
         raise UsageError(
             f"{system.base_model} has no run before {system.run_id!r}; name one with --baseline"
