@@ -105,6 +105,8 @@ RECORDS = [
     *prompts("grid-4", 4, careful=29, brief=15, third=29),
     *run("foo-1", "foo", 1, "foo", {"cases": passes(30), "tone": HIGH}),
     *run("foo-2", "bar", 2, "foo", {"cases": passes(30), "tone": LOW}),
+    *run("rate-only", "v", 1, "mixed", {"tone": HIGH}),
+    *run("with-cases", "v", 2, "mixed", {"cases": passes(30), "tone": LOW}),
     *run("as-cases", "u", 1, "upgrade", {"cases": passes(28)}),
     *run("as-scores", "u", 2, "upgrade", {"match": passes(28)}),
     *run("stars-1", "s", 1, "stars", {"stars": GOOD["stars"]}),
@@ -261,6 +263,15 @@ def test_a_suite_of_cases_is_paired_with_the_rate_of_that_name(home):
     row = gate(home, "previous", "as-scores")["upgrade"]
     assert (row["outcome"], row["shared_count"]) == ("pass", 30)
     assert row["what_differs"] == ["upgrade is pass in one run and match in the other"]
+
+
+def test_a_rate_is_paired_with_itself_when_one_run_has_cases_beside_it(home):
+    rows = gate(home, "rate-only", "with-cases")
+    assert findings(rows) == {"mixed:tone": "regressed"}
+    assert rows["mixed:tone"]["difference"] == approx(fmean(LOW) - fmean(HIGH))
+    back = findings(gate(home, "with-cases", "rate-only"))
+    assert back == {"(all)": "missing_cases", "mixed": "missing_cases"}
+    assert compare(home, "rate-only", "with-cases")["mixed:tone"]["verdict"] == "a_better"
 
 
 def test_runs_with_no_rate_have_no_mean_of_suites(home):

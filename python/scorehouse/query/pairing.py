@@ -18,10 +18,14 @@ from scorehouse.store.connection import literal
 from scorehouse.store.marts import Marts
 
 # What stands on the suites board is paired by its name there, as that board pairs it: a task may
-# be cases in one run and a rate in the other. The rest are the metrics that do not stand there.
+# be cases in one run and a rate in the other. But a rate that is off that board in either run,
+# since cases stand there, is paired with itself, like the metrics that never stand there.
 _PAIRS = """
 with items as (
-    select *, suite_name is not null as is_suite, if(is_suite, suite_name, category) as name
+    select
+        *,
+        bool_and(suite_name is not null) over (partition by suite_id, metric, is_case) as is_suite,
+        if(is_suite, suite_name, category) as name
     from ({items})
 ),
 placed as (
