@@ -347,6 +347,13 @@ def test_two_runs_are_compared_as_the_marts_compare_their_systems(home, runs, sy
         assert (row["run_a"], row["run_b"], row["time_window"]) == (*runs, None)
 
 
+def test_two_runs_differ_most_where_an_error_cost_the_suite(home):
+    rows = compare(home, "good", "outage")
+    largest = rows["(all)"]["largest_differences"]
+    assert [(each["score_a"], each["score_b"]) for each in largest] == [(1, 0)] * 5
+    assert rows["five:match"]["largest_differences"] == []
+
+
 def test_compare_takes_runs_that_do_not_stand(home):
     assert compare(home, "slurred", "good")["five:wer"]["verdict"] == "b_better"
     text = command(home, "compare", "grid-1", "grid-2", "--model", "grid [terse]").stdout

@@ -13,7 +13,7 @@ from scorehouse.query.contrast import run_contrasts
 from scorehouse.query.items import PASS
 from scorehouse.query.leaderboard import ALL, METRICS, in_words
 from scorehouse.query.names import unknown_name
-from scorehouse.query.pairing import Pairing, nothing_to_pair, read_pairing
+from scorehouse.query.pairing import Change, Measure, Pairing, nothing_to_pair, read_pairing
 from scorehouse.query.runs import Run, called, systems_of
 from scorehouse.stats.comparisons import NO_DIRECTION
 from scorehouse.stats.intervals import ALPHA
@@ -111,7 +111,7 @@ def _tested(pairing: Pairing, board: str) -> list[Row]:
         for side in sides.values()
     )
     tests = paired.changes(b, a, counts_errors=counts_errors).against(0)
-    own = paired.in_own_units
+    changes, own = pairing.changes(b, a), paired.in_own_units
     shared = paired.count(~np.isnan(a - b))
     columns: dict[str, Any] = {
         **{name: own(getattr(tests, name)) for name in ("difference", "std_error")},
@@ -150,12 +150,12 @@ def _tested(pairing: Pairing, board: str) -> list[Row]:
             row
             | {"shared_count": int(shared[number])}
             | {"shared_suites": [measures[part].name for part in parts if shared[part]]}
-            | {"largest_differences": _largest(pairing, parts, board)}
+            | {"largest_differences": _largest([(measures[n], changes[n]) for n in parts], board)}
         )
     return rows
 
 
-def _largest(pairing: Pairing, rows: list[int], board: str) -> list[Row]:
+def _largest(parts: list[tuple[Measure, list[Change]]], board: str) -> list[Row]:
     items: list[Row] = [
         {
             "suite_id": measure.name if board == "suites" else measure.suite_id,
@@ -163,10 +163,8 @@ def _largest(pairing: Pairing, rows: list[int], board: str) -> list[Row]:
             "score_a": change.new,
             "score_b": change.old,
         }
-        for row in rows
-        for measure in [pairing.measures[row]]
-        for change in pairing.changes[row]
+        for measure, changes in parts
+        for change in changes
     ]
-    return sorted(items, key=lambda item: -abs(item["score_a"] - item["score_b"]))[
-        :MOST_DIFFERENCES
-    ]
+    items.sort(key=lambda item: -abs(item["score_a"] - item["score_b"]))
+    return items[:MOST_DIFFERENCES]

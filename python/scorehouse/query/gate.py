@@ -163,13 +163,14 @@ def _what_differs(marts: Marts, match: Match, pairing: Pairing) -> list[str]:
 def _by_row(marts: Marts, pairing: Pairing, tests: GateTests) -> list[Tested]:
     columns = {name: getattr(tests, name).tolist() for name in _FIGURES}
     is_pass_or_fail = pairing.paired.is_pass_or_fail
+    changes = pairing.changes(pairing.paired.old.mean, pairing.paired.new.mean)
     return [
         Tested(
             pairing.measures[row],
             str(tests.finding[row]),
             {name: None if math.isnan(each[row]) else each[row] for name, each in columns.items()},
             float(tests.margin[row]),
-            pairing.changes[row],
+            changes[row],
             bool(pairing.paired.is_suite[row]),
             bool(is_pass_or_fail[row]),
             _note(marts, pairing.measures[row]),

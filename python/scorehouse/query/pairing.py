@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from scorehouse.query.items import PASS, items_of
 from scorehouse.query.leaderboard import ALL
 from scorehouse.query.names import unknown_name
 from scorehouse.query.runs import Run
+from scorehouse.stats.arrays import Floats
 from scorehouse.stats.paired import Attempts, Items, Metrics, Paired, change_in
 from scorehouse.store.connection import literal
 from scorehouse.store.marts import Marts
@@ -97,7 +99,7 @@ class Measure(NamedTuple):
 
 
 class Change(NamedTuple):
-    """An item that ran in both, with another result."""
+    """An item that both runs have, with another result."""
 
     case_id: str
     old: float
@@ -106,16 +108,25 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True)
 class Pairing:
-    """The lists have one element for each row of `paired`."""
-
     paired: Paired
-    measures: list[Measure]
-    changes: list[list[Change]]  # by case
+    measures: list[Measure]  # one for each row of `paired`
+    case_ids: Sequence[str]  # of its items, which it holds again after these for row 0
 
     @property
     def rows(self) -> range:
         """The rows that hold anything: row 0 needs a suite."""
         return range(0 if self.paired.is_suite[1:].any() else 1, self.paired.size)
+
+    def changes(self, old: Floats, new: Floats) -> list[list[Change]]:
+        """Return each row's items that differ, by case. The values are laid out as in `paired`."""
+        rows = self.paired.row
+        old, new = (side * self.paired.unit[rows] for side in (old, new))
+        found: list[list[Change]] = [[] for _ in self.measures]
+        for item in np.flatnonzero((np.abs(change_in(old, new)) > 0) & (rows > 0)).tolist():
+            found[rows[item]].append(
+                Change(self.case_ids[item], float(old[item]), float(new[item]))
+            )
+        return found
 
 
 def read_pairing(marts: Marts, old: Run | None, new: Run, metric: str | None) -> Pairing | None:
@@ -145,12 +156,8 @@ def read_pairing(marts: Marts, old: Run | None, new: Run, metric: str | None) ->
         np.array(highest, dtype=np.float64),
         np.array([part_numbers.get(part, -1) for part in parts]),
     )
-    changes: list[list[Change]] = [[] for _ in range(len(measures) + 1)]
-    for item in np.flatnonzero(np.abs(change_in(was.mean, now.mean)) > 0):
-        values = float(was.mean[item]), float(now.mean[item])
-        changes[items.metric[item] + 1].append(Change(case_ids[item], *values))
     overall = Measure(ALL, None, None, ALL, "higher")
-    return Pairing(Paired(metrics, items, was, now), [overall, *measures], changes)
+    return Pairing(Paired(metrics, items, was, now), [overall, *measures], case_ids)
 
 
 def nothing_to_pair(marts: Marts, runs: list[Run], metric: str | None) -> UsageError:
