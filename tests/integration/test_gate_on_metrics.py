@@ -95,6 +95,8 @@ RECORDS = [
     *run("high-again", "p", 3, "night", {"quality": HIGH}, variant={"prompt": "v1"}),
     *run("four-a", "a", 1, "four", dict.fromkeys(SCORERS, passes(28))),
     *run("four-b", "b", 1, "four", dict.fromkeys(SCORERS, passes(24))),
+    *run("two-a", "a2", 1, "two", {"exact": passes(28), "match": passes(24)}),
+    *run("two-b", "b2", 1, "two", {"exact": passes(24), "match": passes(26)}),
     *run("one-a", "a1", 1, "one", {"exact": passes(28)}),
     *run("one-b", "b1", 1, "one", {"exact": passes(24)}),
     *run("ash-1", "ash", 1, "reading", {"grade": PASSAGES}, clustered_by=10),
@@ -219,6 +221,12 @@ def test_agreeing_scorers_are_the_evidence_of_one(home):
     assert (four["outcome"], four["shared_count"]) == ("pass", 30)
     assert four["p_value"] == approx(one["p_value"])
     assert {row["verdict"] for row in compare(home, "a", "b").values()} == {"undecided"}
+
+
+def test_a_case_that_flips_in_several_metrics_counts_once(home):
+    assert "flipped: 4 worse, 0 better." in said(home, "four-a", "four-b", expect=0)
+    # q24 and q25 fall in one metric and rise in the other; q26 and q27 only fall.
+    assert "flipped: 2 worse, 0 better, 2 both ways." in said(home, "two-a", "two-b", expect=0)
 
 
 def test_a_cluster_is_one_draw(home):

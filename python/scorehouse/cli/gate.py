@@ -10,6 +10,7 @@ import typer
 from scorehouse.cli.options import Format, FormatOption, HomeOption
 from scorehouse.cli.output import for_people, print_rows, say
 from scorehouse.query.figures import figure, interval_text
+from scorehouse.query.gate_cases import Moved, count_cases, flips, largest_changes
 from scorehouse.query.leaderboard import ALL, in_words
 from scorehouse.warehouse import Warehouse
 
@@ -155,57 +156,40 @@ def _scope(report: GateReport) -> Iterator[str]:
 
 
 def _print_details(report: GateReport, output_format: Format) -> None:
+    def print_table(rows: list[tuple[str, dict[str, Any]]]) -> None:
+        named = [{"model": model if report.systems[1:] else None} | row for model, row in rows]
+        print_rows(for_people(named), output_format)
+
+    def print_cases(heading: str, cases: list[Moved]) -> None:
+        print()
+        say(heading, output_format)
+        print()
+        print_table([(each.model, _case_for_people(each)) for each in cases])
+
     if output_format is Format.TABLE:
         print()
-    is_one = len(report.systems) == 1
-    tests = [
-        ({} if is_one else {"model": system.match.candidate.model}, test)
-        for system in report.systems
-        for test in system.tests
-    ]
-
-    def print_table(rows: list[dict[str, Any]]) -> None:
-        print_rows(for_people(rows), output_format)
-
-    print_table([named | _for_people(test) for named, test in tests])
-
-    def cases(chosen: list[tuple[dict[str, str], Tested]], most: int | None) -> list[Any]:
-        """Return each test's changes, worst first, with what each gained."""
-        return [
-            (
-                test.gain(each),
-                named
-                | {"suite_id": test.measure.name, "case_id": each.case_id}
-                | {"baseline": each.old, "candidate": each.new},
-            )
-            for named, test in chosen
-            for each in sorted(test.changes, key=lambda c: test.gain(c) or -abs(c.new - c.old))[
-                :most
-            ]
+    print_table(
+        [
+            (system.match.candidate.model, _for_people(test))
+            for system in report.systems
+            for test in system.tests
         ]
-
-    flipping = [(n, t) for n, t in tests if t.is_pass_or_fail and t.measure.direction != "unknown"]
-    if flips := sorted(cases(flipping, None), key=lambda flip: flip[0]):
-        worse = sum(gain < 0 for gain, _ in flips)
-        print()
-        say(f"Cases that flipped: {worse} worse, {len(flips) - worse} better.", output_format)
-        print()
-        print_table([row for _, row in flips[:_MOST_FLIPS]])
-        if len(flips) > _MOST_FLIPS:
+    )
+    if flipped := flips(report):
+        worse, better, both_ways = count_cases(flipped)
+        mixed = f", {both_ways} both ways" if both_ways else ""
+        heading = f"Cases that flipped: {worse} worse, {better} better{mixed}."
+        print_cases(heading, flipped[:_MOST_FLIPS])
+        if more := len(flipped[_MOST_FLIPS:]):
             print()
-            say(f"And {len(flips) - _MOST_FLIPS} more; --format json lists all.", output_format)
-    # Nearly every grade moves a little, so only those behind a finding are shown.
-    moved = [
-        (named, test)
-        for named, test in tests
-        if test.finding == "unknown_direction"
-        or (test.finding == "regressed" and not test.is_pass_or_fail)
-    ]
-    if largest := cases(moved, _MOST_CHANGES):
-        print()
-        say("The largest changes:", output_format)
-        print()
-        print_table([row for _, row in largest])
+            say(f"And {more} more rows; --format json lists all.", output_format)
+    if largest := largest_changes(report, _MOST_CHANGES):
+        print_cases("The largest changes:", largest)
+
+
+def _case_for_people(moved: Moved) -> dict[str, Any]:
+    case_id, old, new = moved.change
+    return {"suite_id": moved.measure.name, "case_id": case_id, "baseline": old, "candidate": new}
 
 
 def _for_people(test: Tested) -> dict[str, Any]:

@@ -1,0 +1,71 @@
+"""Chooses the cases to show beside a gate's outcome."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from scorehouse.query.gate import GateReport, Tested
+    from scorehouse.query.pairing import Change, Measure
+
+
+class Moved(NamedTuple):
+    """One metric of one case, for one of the candidate's systems."""
+
+    model: str
+    measure: Measure
+    change: Change
+    gain: float
+
+
+class FlipCounts(NamedTuple):
+    """Distinct cases, however many metrics and variants each flipped in."""
+
+    worse: int
+    better: int
+    both_ways: int
+
+
+def flips(report: GateReport) -> list[Moved]:
+    """Return every change in what is pass or fail, worst first."""
+    found = (
+        each
+        for test, moved in _by_test(report)
+        if test.is_pass_or_fail and test.measure.direction != "unknown"
+        for each in moved
+    )
+    return sorted(found, key=lambda each: each.gain)
+
+
+def count_cases(flipped: list[Moved]) -> FlipCounts:
+    worse, better = (
+        {(each.measure.suite_id, each.change.case_id) for each in flipped if way * each.gain > 0}
+        for way in (-1, 1)
+    )
+    return FlipCounts(len(worse - better), len(better - worse), len(worse & better))
+
+
+def largest_changes(report: GateReport, most: int) -> list[Moved]:
+    """Nearly every grade moves a little, so return only the worst behind each finding."""
+
+    def harm(each: Moved) -> float:
+        return each.gain or -abs(each.change.new - each.change.old)
+
+    return [
+        each
+        for test, moved in _by_test(report)
+        if test.finding == "unknown_direction"
+        or (test.finding == "regressed" and not test.is_pass_or_fail)
+        for each in sorted(moved, key=harm)[:most]
+    ]
+
+
+def _by_test(report: GateReport) -> Iterator[tuple[Tested, Iterator[Moved]]]:
+    for system in report.systems:
+        for test in system.tests:
+            yield test, _moved(system.match.candidate.model, test)
+
+
+def _moved(model: str, test: Tested) -> Iterator[Moved]:
+    return (Moved(model, test.measure, each, test.gain(each)) for each in test.changes)
