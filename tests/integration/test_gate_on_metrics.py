@@ -115,6 +115,10 @@ RECORDS = [
     *run("stars-2", "s", 2, "stars", {"stars": GOOD["stars"]}),
     *run("(odd)'", "x|<y>", 1, "=odd", {"a'|<b>": GOOD["wer"], "z": GOOD["wer"]}),
     *run("odder", "x'", 2, "=odd", {"a'|<b>": RIVAL["wer"], "z": GOOD["wer"]}),
+    *run("w1-1", "w1", 1, "named", {"cases": passes(20)}),
+    *run("w2-1", "w2", 1, "named", {"cases": passes(20)}),
+    *run(None, "w1", 1, "runless", {"pass": passes(29)}),
+    *run(None, "w2", 1, "runless", {"pass": passes(5)}),
     {"kind": "score", "model_id": "rolling", "case_id": "q", "metric": "f1", "value": 1},
 ]
 
@@ -328,6 +332,11 @@ def test_compare_shows_every_metric_in_its_direction_as_one_family(home):
     assert (toxicity["verdict"], toxicity["p_adjusted"] < 0.001) == ("undecided", True)
     assert toxicity["how_to_settle"].endswith("toxicity,,lower,,")
     assert list(compare(home, "m", LONG, metric="stars")) == ["five:stars"]
+
+
+def test_compare_shows_a_metric_called_pass_that_no_suite_stands_for(home):
+    verdicts = {name: row["verdict"] for name, row in compare(home, "w1", "w2").items()}
+    assert verdicts == {"(all)": "undecided", "runless:pass": "a_better"}
 
 
 def test_compare_shows_nothing_twice(home):

@@ -86,7 +86,8 @@ def _each_metric_once(
     suites = next((row for row in rows if row["board"] == "suites"), None)
 
     def is_shown_already(row: dict[str, Any]) -> bool:
-        if suites is None or row["board"] != METRICS:
+        # Scores with no run are never on the suites board, even if they are called `pass`.
+        if suites is None or row["board"] != METRICS or NO_RUN in (row["run_a"], row["run_b"]):
             return False
         return bool(row["metric"] == PASS or [row["suite_name"]] == suites["shared_suites"])
 
