@@ -60,7 +60,7 @@ def _elided(texts: set[str]) -> dict[str, str]:
     for (head, tail), alike in by_ends.items():
         for text in alike:
             middle = []
-            if forks := [_shared_length(text, other) for other in alike if other != text]:
+            if forks := [shared_length(text, other) for other in alike if other != text]:
                 start = max(_HEAD, min(forks) - _AROUND_A_FORK)
                 middle = [text[start : max(forks) + _AROUND_A_FORK]]
             cut = "...".join([head, *middle, tail])
@@ -68,5 +68,6 @@ def _elided(texts: set[str]) -> dict[str, str]:
     return short
 
 
-def _shared_length(one: str, other: str) -> int:
+def shared_length(one: str, other: str) -> int:
+    """Return how many characters two texts start with alike."""
     return sum(takewhile(bool, map(str.__eq__, one, other)))

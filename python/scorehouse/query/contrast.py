@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import takewhile
 from typing import Any
 
 from scorehouse.query.leaderboard import in_words
@@ -13,7 +12,7 @@ from scorehouse.query.pairing import Measure
 from scorehouse.query.runs import Run, differing_settings
 from scorehouse.store.connection import literal
 from scorehouse.store.marts import Marts
-from scorehouse.terminal import clipped
+from scorehouse.terminal import clipped, shared_length
 
 _LONGEST_VALUE = 60
 _UNSET = "(not set)"
@@ -44,8 +43,7 @@ def setting_contrasts(a: dict[str, Any], b: dict[str, Any]) -> list[str]:
         texts = [v if isinstance(v, str) else json.dumps(v, ensure_ascii=False) for v in values]
         if max(map(len, texts)) > _LONGEST_VALUE:
             # Two long prompts often start alike, so show where they part.
-            alike = takewhile(lambda pair: pair[0] == pair[1], zip(*texts, strict=False))
-            start = max(len(list(alike)) - _LONGEST_VALUE // 3, 0)
+            start = max(shared_length(*texts) - _LONGEST_VALUE // 3, 0)
             texts = [clipped("..." * bool(start) + text[start:], _LONGEST_VALUE) for text in texts]
         phrases.append(f"{name}: {' against '.join(texts)}")
     return phrases
