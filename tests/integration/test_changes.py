@@ -47,6 +47,13 @@ RECORDS = [
     ),
     judgement("e1", model="m1", scores=dict.fromkeys(JUDGE_DIMENSIONS, 6) | {"correctness": 10}),
     judgement("e2", 8, model="m2"),
+    # It shares no skill with m1 and m2. Its 9.00 falls to 6.00 on accuracy alone, past them both.
+    judgement(
+        "e0",
+        model="apart",
+        skill="other",
+        scores=dict.fromkeys(JUDGE_DIMENSIONS, 10) | {"correctness": 6},
+    ),
     toxicity("mild", 2),
     toxicity("rude", 5),
 ]
@@ -126,7 +133,7 @@ def test_whatif_shows_whose_rank_and_grade_move(trial):
     regraded = [
         (r["evaluation_id"], r["old_grade"], r["new_grade"]) for r in rows if r["evaluation_id"]
     ]
-    assert regraded == [("e1", "B-", "A+")]
+    assert regraded == [("e0", "A", "C"), ("e1", "B-", "A+")]
 
 
 def test_whatif_shows_the_ranks_that_a_direction_would_give(trial):
@@ -215,6 +222,18 @@ def test_diff_names_the_policy_that_moved_a_rank(second):
     assert "rubric (all) 30d 7d 90d all m1 rose 1 2 to 1 7.700 to 9.000" in text
     assert "judge_weights.csv default safety: removed" in text
     assert "Data: unchanged. Window: unchanged." in text
+
+
+def test_passing_a_model_of_another_group_is_no_move(trial, second):
+    both = {"regraded": json.loads(trial[0].stdout), "rescored": rows_of(second, "diff", "--all")}
+    for change, rows in both.items():
+        assert {
+            model: (row["comparison_group"], row["old_group_rank"], row["new_group_rank"])
+            for model, row in pooled(rows, "judge").items()
+        } == {"m1": (1, 2, 1), "m2": (1, 1, 2), "apart": (2, 1, 1)}
+        apart = pooled(rows, "judge")["apart"]
+        assert (apart["change"], apart["old_rank"], apart["new_rank"]) == (change, 1, 3)
+    assert "On judge, each comparison group is ranked apart." in trial[0].stderr
 
 
 def test_diff_shows_who_entered_and_left(third):

@@ -106,6 +106,21 @@ CORRECTIONS = {
             ],
         ),
         Correction(
+            "Passing a model of another group is no move. In build 2, m1 and m2 add other suites.",
+            [
+                (
+                    {"board": "suites", "category": "(all)", "model": model, "change": was},
+                    {"change": now},
+                )
+                for model, was, now in [
+                    ("m1", "rose", "rescored"),
+                    ("m2", "fell", "rescored"),
+                    ("m3", "rose", "unchanged"),
+                    ("m4", "rose", "unchanged"),
+                ]
+            ],
+        ),
+        Correction(
             "In that week M5 and m1 share no skill with any other model, so neither is compared.",
             [
                 *(_in_group("judge", model, 1, 1, time_window="7d") for model in ("M5", "m1")),

@@ -98,15 +98,19 @@ def _say_rule_changes(changes: list[str], output_format: Format, is_whole: bool)
 def _by_window(rows: Rows) -> list[dict[str, Any]]:
     """Return the moves for people. One that is the same in several windows is shown once."""
     moves: dict[tuple[str, ...], dict[str, Any]] = {}
-    for row in rows.dicts():
-        places = f" {abs(row['rank_change'])}" if row["rank_change"] else ""
+    every = rows.dicts()
+    is_parted = any((row["comparison_group"] or 1) > 1 for row in every)
+    for row in every:
+        old, new = row["old_group_rank"], row["new_group_rank"]
+        places = f" {abs(old - new)}" if old and new and old != new else ""
         move = {
             "board": row["board"],
             "category": row["category"],
             "window": "",
+            "group": cell_text(row["comparison_group"]) if is_parted else "",
             "model": row["model"],
             "change": row["change"] + places,
-        } | _steps(row, "rank", "score", "grade")
+        } | _steps(row | {"old_rank": old, "new_rank": new}, "rank", "score", "grade")
         shown = moves.setdefault(tuple(move.values()), move)
         shown["window"] = f"{shown['window']} {row['time_window']}".lstrip()
     return list(moves.values())

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Collection
+import math
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from scorehouse.query.leaderboard import ALL, DEFAULT_WINDOW, METRICS, in_words
@@ -14,11 +18,13 @@ from scorehouse.store.marts import Marts, Rows
 
 RENAMED, RESCORED, UNCHANGED = "renamed", "rescored", "unchanged"
 Row = dict[str, Any]
+_place = itemgetter("board", "time_window", "category")
 
 _COLUMNS = (
     *("board", "time_window", "category", "model", "change"),
     *("old_rank", "new_rank", "rank_change", "old_score", "new_score", "score_change"),
     *("old_grade", "new_grade", "old_model"),
+    *("comparison_group", "old_group_rank", "new_group_rank"),
 )
 _BOTH_SIDES = f"""
 select
@@ -75,21 +81,50 @@ class Movements:
 def compare_leaderboards(marts: Marts, old_query: str, new_query: str, view: View) -> Movements:
     """Each query gives board, time_window, category, model, score, final_rank and grade."""
     sides = marts.dicts(_BOTH_SIDES.format(old=old_query, new=new_query))
-    every = [row | _differences(row) for row in join_renamed(sides)]
+    every = [row | _differences(row) for row in _within_groups(marts, join_renamed(sides))]
     seen = [row for row in every if view.holds(row)]
     moved = [row for row in seen if _has_moved(row)]
-    sentences = [_outcome(seen, moved), *_renames(seen), *_across_groups(marts, moved)]
+    sentences = [_outcome(seen, moved), *_renames(seen), *_ranked_apart(seen)]
     if elsewhere := sum(map(_has_moved, every)) - len(moved):
         sentences.append(f"Moves in other windows or categories: {elsewhere:,}.")
     shown = seen if view.with_unmoved else moved
     return Movements(Rows.from_dicts(shown, _COLUMNS), " ".join(sentences))
 
 
+def _within_groups(marts: Marts, rows: list[Row]) -> Iterator[Row]:
+    """Rank both sides within the published build's groups, since history keeps none.
+
+    `final_rank` runs through all groups, and passing a model of another one is no move.
+    """
+    published: dict[tuple[str, ...], dict[str, int]] = defaultdict(dict)
+    for row in marts.dicts(
+        "select board, time_window, category, model, comparison_group from marts.leaderboards"
+    ):
+        published[_place(row)][row["model"]] = row["comparison_group"]
+    for place, board in groupby(rows, _place):
+        known = published[place]
+        is_parted = max(known.values(), default=1) > 1
+        groups = defaultdict(list)
+        for row in board:
+            number = known.get(row["new_model"]) or known.get(row["old_model"])
+            groups[number if is_parted else 1].append(row)
+        for number in sorted(groups, key=lambda each: each or math.inf):
+            old, new = (_ranks_among(groups[number], side) for side in ("old_rank", "new_rank"))
+            for row, before, after in zip(groups[number], old, new, strict=True):
+                ranks = {"old_group_rank": before, "new_group_rank": after}
+                yield row | ranks | {"comparison_group": number, "is_parted": is_parted}
+
+
+def _ranks_among(rows: list[Row], column: str) -> list[int | None]:
+    ranks = sorted(row[column] for row in rows if row[column])
+    return [row[column] and 1 + bisect_left(ranks, row[column]) for row in rows]
+
+
 def _differences(row: Row) -> Row:
     def less(first: str, second: str) -> Any:
         return None if row[first] is None or row[second] is None else row[first] - row[second]
 
-    risen, gained = less("old_rank", "new_rank"), less("new_score", "old_score")
+    risen, gained = less("old_group_rank", "new_group_rank"), less("new_score", "old_score")
     # Scores are compared at nine places, as ranks compare them, and small ones at nine digits.
     is_rescored = row["old_score"] != row["new_score"] and (
         gained is None or abs(gained) >= 1e-9 * (min(1, abs(row["old_score"])) or 1)
@@ -105,7 +140,7 @@ def _differences(row: Row) -> Row:
         RENAMED: row["old_model"] != row["new_model"],
     }
     change = next((name for name, holds in changes.items() if holds), UNCHANGED)
-    return {"change": change, "rank_change": risen, "score_change": gained}
+    return {"change": change, "rank_change": less("old_rank", "new_rank"), "score_change": gained}
 
 
 def _has_moved(row: Row) -> bool:
@@ -121,19 +156,9 @@ def _renames(seen: list[Row]) -> list[str]:
     return [f"A new name is no move: {in_words(sorted(renames))}."] if renames else []
 
 
-def _across_groups(marts: Marts, moved: list[Row]) -> list[str]:
-    """History keeps `final_rank` only, which runs through a board's comparison groups."""
-    parted = marts.rows(
-        "select distinct board, time_window, category from marts.leaderboards "
-        "where comparison_group > 1"
-    ).values
-    places = {(r["board"], r["time_window"], r["category"]) for r in moved if r["rank_change"]}
-    boards = sorted({board for board, _, _ in places.intersection(map(tuple, parted))})
-    sentence = (
-        f"On {in_words(boards)}, these ranks run through groups of models that cannot be compared, "
-        "so a move may be only past another group; `scorehouse leaderboard` ranks each apart."
-    )
-    return [sentence] if boards else []
+def _ranked_apart(seen: list[Row]) -> list[str]:
+    boards = sorted({row["board"] for row in seen if row["is_parted"]})
+    return [f"On {in_words(boards)}, each comparison group is ranked apart."] if boards else []
 
 
 def _outcome(seen: list[Row], moved: list[Row]) -> str:
