@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from operator import itemgetter
 from pathlib import Path
 
 import duckdb
@@ -40,6 +41,15 @@ def published(home, query, parameters=()):
         result = connection.execute(query, parameters)
         names = [column[0] for column in result.description]
         return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+
+def keyed(home, mart, key="model", **where):
+    """Return a mart's rows that match, by a key of one or more columns that must be unique."""
+    conditions = " and ".join(f"{column} = ?" for column in where) or "true"
+    rows = published(home, f"from marts.{mart} where {conditions}", list(where.values()))
+    found = {itemgetter(*key.split())(row): row for row in rows}
+    assert len(found) == len(rows) > 0
+    return found
 
 
 # These hold each build's id or time, and so differ between builds of the same data.
