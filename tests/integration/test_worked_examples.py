@@ -8,7 +8,7 @@ from scorehouse import Warehouse
 from support import worked_examples as worked
 from support.awkward import write_policy, write_records
 from support.python_marts import sql_marts
-from support.worked_examples import cases, council, four, judged, ranks
+from support.worked_records import cases, council, four, judged, ranks
 
 AS_OF = datetime(2026, 6, 30)
 

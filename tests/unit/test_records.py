@@ -15,7 +15,7 @@ from scorehouse.records.model import BAD_SCORE, RecordError
 from scorehouse.records.parse import parse_record
 from scorehouse.records.values import to_score
 from support.awkward import awkward_records
-from support.worked_examples import council, judged, ranks
+from support.worked_records import council, judged, ranks
 
 CASE = {"run_id": "r", "model_id": "m", "suite_id": "s", "case_id": "c"}
 PASSED = CASE | {"classification": "pass"}

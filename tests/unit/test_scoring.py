@@ -13,7 +13,8 @@ from scorehouse.errors import PolicyError
 from support import worked_examples as worked
 from support.awkward import awkward_records, write_awkward_policy, write_policy
 from support.python_marts import python_marts
-from support.worked_examples import HARMFUL, cases, council, five, four, judged, ranks
+from support.worked_examples import HARMFUL
+from support.worked_records import cases, council, five, four, judged, ranks
 
 
 @pytest.fixture(scope="module")
