@@ -1,11 +1,8 @@
 """Bare dbt, as someone runs it in a fresh clone. Its target and logs stay out of the checkout."""
 
 import json
-import os
 import re
 import shutil
-import subprocess
-import sys
 
 import duckdb
 import pytest
@@ -13,6 +10,7 @@ import pytest
 from releases.stored import RELEASES
 from support.awkward import AS_OF, POLICY_FILES, awkward_records, write_policy, write_records
 from support.awkward_scores import awkward_scores
+from support.bare_dbt import run_dbt
 from support.made_up import judgement
 from support.warehouses import PROJECT, published, write_lines
 
@@ -28,16 +26,7 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def dbt(folder):
     def run(home, *arguments, expect=0):
-        paths = ["--target-path", folder / "target", "--log-path", folder / "logs"]
-        done = subprocess.run(
-            [sys.executable, "-c", "from dbt.cli.main import cli; cli()", *arguments, *paths],
-            env={**os.environ, "SCOREHOUSE_HOME": str(home), "DBT_USE_COLORS": "false"},
-            cwd=PROJECT,
-            capture_output=True,
-            text=True,
-        )
-        said = done.stdout + done.stderr
-        assert done.returncode == expect, said
+        said = run_dbt(home, folder, *arguments, expect=expect, project=None)
         assert not re.search(r"Traceback|Warning|WARNING|WARN(?!=0)|[Dd]eprecat", said), said
         return said
 

@@ -8,13 +8,16 @@ from support.warehouses import PROJECT
 
 
 def run_dbt(home, folder, *arguments, expect=0, project=PROJECT):
-    """Work in `folder`, which also takes the target and the logs. Return what dbt said."""
+    """Work in `folder`, which also takes the target and the logs. Return what dbt said.
+
+    With no `project`, work in this clone, and let dbt find its project and profile there.
+    """
     paths = ["--target-path", folder / "target", "--log-path", folder / "logs"]
-    paths += ["--project-dir", project, "--profiles-dir", project]
+    paths += ["--project-dir", project, "--profiles-dir", project] if project else []
     done = subprocess.run(
         [sys.executable, "-c", "from dbt.cli.main import cli; cli()", *arguments, *paths],
         env={**os.environ, "SCOREHOUSE_HOME": str(home), "DBT_USE_COLORS": "false"},
-        cwd=folder,
+        cwd=folder if project else PROJECT,
         capture_output=True,
         text=True,
     )
