@@ -50,16 +50,81 @@ It takes two steps. `item_sums` adds up items that agree in `cluster_id` and `we
 {%- endmacro %}
 
 
-{# Collects rows of `draw_sums`, one for each stratum, as the UDFs take them. #}
+{# Collects rows of `draw_sums` as the UDFs take them. With no keys, they are unnamed strata. #}
 {% macro collect_draws(keys=[]) -%}
-    {{ collect(keys + [
+    {% set fields = {} if keys else {'stratum': "''"} -%}
+    {% for name in keys + [
         'n', 'draws', 'weight', 'total', 'squared_weight', 'squared_total', 'squared_squares',
         'origin', 'unit', 'end_share',
-    ]) }}
+    ] %}{% do fields.update({name: name}) %}{% endfor -%}
+    {{ collect(fields) }}
 {%- endmacro %}
 
 
 {# A row of int_item_scores counts in its own category, in `(all)`, or in both. #}
 {% macro belongs_to(rows, slices) -%}
     case when {{ slices }}.is_pooled then {{ rows }}.stratum is not null else {{ rows }}.is_listed end
+{%- endmacro %}
+
+
+{#
+Adds up rows like those of int_counted_items, for each board, time window, category and model, and
+apart for each value of the columns `within`. A model whose every value is missing keeps its row.
+#}
+{% macro board_totals(items, windows, within=[]) -%}
+    {% set key = ['board', 'time_window', 'category', 'model'] + within -%}
+    with sums as (
+        select
+            {{ (['board', 'category', 'model'] + within) | join(', ') }},
+            cluster_id, weight, origin, unit, end_share, is_listed, stratum,
+            first_window_no, last_window_no,
+            {{ item_sums('(score - origin) / unit') }},
+            sum(missing_count) as missing_count
+        from {{ items }}
+        group by all
+    ),
+
+    sliced as (
+        select
+            sums.{{ (['board', 'model'] + within) | join(', sums.') }},
+            slices.time_window,
+            {{ slice_category('sums.category') }} as category,
+            case when slices.is_pooled then sums.stratum else '' end as stratum,
+            sums.cluster_id, sums.weight, sums.origin, sums.unit, sums.end_share,
+            sums.n, sums.total, sums.squares, sums.missing_count
+        from sums
+        inner join {{ slices(windows) }} as slices
+            on {{ counts_in('sums', 'slices') }} and {{ belongs_to('sums', 'slices') }}
+    ),
+
+    draws as (
+        {{ draw_sums('sliced', key + ['stratum']) }}
+    ),
+
+    strata as (
+        select {{ key | join(', ') }}, {{ collect_draws(['stratum']) }} as strata
+        from draws
+        group by {{ key | join(', ') }}
+    ),
+
+    counts as (
+        select
+            {{ key | join(', ') }},
+            {{ total_of('n') }} as item_count,
+            {{ total_of('missing_count') }} as missing_count
+        from sliced
+        group by {{ key | join(', ') }}
+    )
+
+    select counts.*, strata.strata
+    from counts
+    left join strata on {{ same('counts', 'strata', key) }}
+{%- endmacro %}
+
+
+{# With `boards` and `metrics` joined: what `score_interval` must know of a score's scale. #}
+{% macro scale_columns() -%}
+    coalesce(boards.is_rate, metrics.shares_from is not null) as are_shares,
+    coalesce(cast(boards.scale_min as double), metrics.scale_min) as scale_min,
+    coalesce(cast(boards.scale_max as double), metrics.scale_max) as scale_max
 {%- endmacro %}

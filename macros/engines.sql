@@ -29,6 +29,19 @@
 {% macro spark__each_of(list) -%} explode({{ list }}) {%- endmacro %}
 
 
+{# The members of a JSON object of texts, as a list of structs with a `key` and a `value`. #}
+{% macro members_of(object) -%}
+    {{ adapter.dispatch('members_of', 'scorehouse')(object) }}
+{%- endmacro %}
+
+{% macro default__members_of(object) -%}
+    map_entries(from_json({{ object }}, '"map(varchar, varchar)"'))
+{%- endmacro %}
+{% macro spark__members_of(object) -%}
+    map_entries(from_json({{ object }}, 'map<string, string>'))
+{%- endmacro %}
+
+
 {# The exact percentile, interpolated between neighbours. #}
 {% macro percentile(value, share) -%}
     {{ adapter.dispatch('percentile', 'scorehouse')(value, share) }}

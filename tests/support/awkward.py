@@ -153,6 +153,11 @@ class Dice(random.Random):
         )
 
 
+def _tags(number):
+    """`user` has too many values for `marts.tag_scores`."""
+    return {"tags": {"language": ("de", "en")[number % 2], "user": number}} if number % 5 else {}
+
+
 def _council(dice, number):
     models = dice.sample(MODELS, dice.choice((1, 2, 2, 3, 3, 4, 5, 6)))
     labels = "ABCDEF"[: len(models)]
@@ -170,6 +175,7 @@ def _council(dice, number):
     return {
         "kind": "council",
         "event_id": f"q{number}",
+        **_tags(number),
         **dice.maybe(0.9, timestamp=dice.time(), category=dice.choice(CATEGORIES)),
         **dice.maybe(0.25, rubric=dice.choice(RUBRIC_NAMES)),
         "responses": responses,
@@ -259,6 +265,7 @@ def _judge(dice, number):
     return {
         "kind": "judge",
         "evaluation_id": f"e{number}",
+        **_tags(number),
         "timestamp": dice.time(),
         "skill": dice.choice(("review", "review", "plan", "t1", f"rare{dice.randrange(30)}")),
         "scores": scores,

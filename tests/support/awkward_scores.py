@@ -33,10 +33,17 @@ def _attempt(dice):
         "attempt": dice.randint(1, 2),
         "timestamp": dice.choice([None, (datetime.fromisoformat(AS_OF) - days).isoformat()]),
         "cluster": f"p{case % 3}" if suite == "qa" else None,
-        "tags": {"language": dice.choice(["de", "en"])},
+        "tags": _tags(dice),
         "cost_usd": dice.choice([None, 0.01, 0.25]),
         "latency_ms": dice.choice([None, 300, 20_000]),
     }
+
+
+def _tags(dice):
+    """Attempts at one case disagree, and some lack a tag."""
+    language = dice.choice(["de", "en"])
+    odd = {'it\'s "$.a"\\': "é\n"} if language == "de" else {}
+    return {"language": language} | odd
 
 
 def _score(dice, name):

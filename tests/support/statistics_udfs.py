@@ -61,4 +61,4 @@ def draws(n, total, squares, end_share=1):
 
 
 def pass_rate_interval(suites):
-    return call("score_interval", [draws(*suite) for suite in suites], True, 0, 1)
+    return call("score_interval", [("", *draws(*suite)) for suite in suites], True, 0, 1)

@@ -26,10 +26,10 @@ def test_the_variance_of_a_clustered_weighted_mean_is_statsmodels():
 
 def test_graded_shares_get_students_interval_until_they_stop_varying():
     values = np.random.default_rng(1).beta(5, 2, 20)
-    varied = call("score_interval", [draws(*moments(values), end_share=0)], True, 0, 1)
+    varied = call("score_interval", [("", *draws(*moments(values), end_share=0))], True, 0, 1)
     expected = stats.ttest_1samp(values, 0).confidence_interval()
     assert (varied["ci_low"], varied["ci_high"]) == approx(tuple(expected))
-    constant = call("score_interval", [draws(*moments([0.8] * 20), end_share=0)], True, 0, 1)
+    constant = call("score_interval", [("", *draws(*moments([0.8] * 20), end_share=0))], True, 0, 1)
     assert constant["ci_low"] < 0.75 and constant["ci_high"] > 0.8
 
 

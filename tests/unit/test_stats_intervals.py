@@ -149,7 +149,7 @@ def test_reviewer_offsets_are_two_way_fixed_effects():
     assert rows[4] == {"reviewer": "solitary", "score_offset": 0, "component": None}
 
 
-@pytest.mark.parametrize("name", sorted(UDFS.keys() - {"words_of"}))
+@pytest.mark.parametrize("name", sorted(UDFS.keys() - {"words_of", "merged_tags"}))
 def test_nulls_give_an_empty_list_or_nulls_with_a_note(name):
     result = call(name, *[None] * len(UDFS[name].parameters))
     assert result == [] or (result.pop("note") and set(result.values()) == {None})

@@ -2,7 +2,7 @@
 -- Grain: one row per board, category, model, item and range of windows in which it counts.
 {% set shared = [
     'board', 'category', 'model', 'item_id', 'cluster_id', 'score', 'missing_count', 'weight',
-    'origin', 'unit', 'end_share', 'first_window_no', 'last_window_no',
+    'origin', 'unit', 'end_share', 'first_window_no', 'last_window_no', 'tags',
 ] | join(', ') %}
 
 select {{ shared }}, task_id, is_listed, stratum

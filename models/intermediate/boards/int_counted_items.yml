@@ -19,3 +19,4 @@ models:
       - {name: task_id, description: The task that the output answers. Null when not recorded.}
       - {name: is_listed, description: Whether its category has a leaderboard of its own.}
       - {name: stratum, description: "What it counts in within `(all)`: a part of a mean of suites, or empty where items are pooled. Null when it does not count there."}
+      - {name: tags, description: "Its tags, as a JSON object. Null when it has none."}

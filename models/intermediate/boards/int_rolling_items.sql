@@ -10,7 +10,8 @@ with added as (
         sum(value_count) as value_count,
         sum(missing_count) as missing_count,
         min(cluster_id) as cluster_id,
-        max(weight) as weight
+        max(weight) as weight,
+        min(tags) as tags
     from {{ ref('int_item_scores') }}
     where is_rolling and first_window_no <= last_window_no
     group by {{ item }}, first_window_no
@@ -28,6 +29,7 @@ select
     origin,
     unit,
     end_share,
+    tags,
     first_window_no,
     coalesce(lead(first_window_no) over so_far - 1, last_window_no) as last_window_no
 from added

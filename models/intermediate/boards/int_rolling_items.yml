@@ -19,3 +19,4 @@ models:
       - {name: end_share, description: The share of the attempts that are a plain pass or fail.}
       - {name: first_window_no, description: The number of the shortest time window in which it counts. Null when there is none.}
       - {name: last_window_no, description: The number of the longest time window in which it counts.}
+      - {name: tags, description: "Its tags, as a JSON object. Null when it has none."}

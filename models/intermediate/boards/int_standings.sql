@@ -35,10 +35,8 @@ runs as (
 described as (
     select
         totals.*,
-        coalesce(boards.is_rate, metrics.shares_from is not null) as are_shares,
+        {{ scale_columns() }},
         coalesce(metrics.direction, 'higher') as direction,
-        coalesce(cast(boards.scale_min as double), metrics.scale_min) as scale_min,
-        coalesce(cast(boards.scale_max as double), metrics.scale_max) as scale_max,
         incomplete.model is null as is_complete,
         runs.run_id,
         coalesce(runs.is_finished, true) as is_finished,
@@ -81,5 +79,5 @@ select
     is_finished,
     run_id,
     are_shares,
-    named_strata as strata
+    strata
 from judged

@@ -13,4 +13,3 @@ models:
       - {name: item_count, description: "The number of events, cases or evaluations in the score."}
       - {name: missing_count, description: "The number of scores with no value; on the suites board, of attempts with an error."}
       - {name: strata, description: The sums of its items in each stratum.}
-      - {name: named_strata, description: "The same, each with the stratum's name."}

@@ -19,7 +19,7 @@ labels as (
 
 -- A suite's cases are its metric `pass`.
 cased as (
-    select distinct run_id, model, suite_id from {{ ref('int_case_scores') }}
+    select distinct run_id, model, suite_id from {{ ref('int_attempts') }}
     where {{ in_batch() }}
 ),
 

@@ -17,7 +17,6 @@ select
     {{ count_where("direction = 'lower'") }} > 0 as is_said_lower,
     max(latency_ms) as latency_ms,
     min(cluster_id) as cluster_id,
-    min(tags) as tags,
     max(recorded_at) as recorded_at,
     min(record_no) as record_no
 from {{ ref('int_grades') }}

@@ -19,6 +19,5 @@ models:
       - {name: is_said_lower, description: Whether a tool declares that lower is better.}
       - {name: latency_ms, description: "The time taken, in milliseconds. Null when not recorded."}
       - {name: cluster_id, description: The cluster. Items that share one are one draw of evidence. Null for an item that is in none.}
-      - {name: tags, description: "Its tags, as a JSON object. Null when it has none."}
       - {name: recorded_at, description: "The record's own time, in UTC. Null when it gave none."}
       - {name: record_no, description: The warehouse's number for this version of the record. A correction gets a new one.}

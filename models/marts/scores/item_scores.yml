@@ -17,7 +17,7 @@ models:
       - {name: recorded_at, description: "The record's time or, in a named run, the run's, in UTC. Null when there is none."}
       - {name: score, description: "The item's score on the board's scale: normalized Borda, the mean of the counted reviews, the mean of the attempts, or the judge's final score."}
       - {name: cluster_id, description: The cluster. Items that share one are one draw of evidence. Null for an item that is in none.}
-      - {name: tags, description: "Its tags, as a JSON object. Null when it has none."}
+      - {name: tags, description: "Its tags, as a JSON object of texts; `(mixed)` where its attempts disagree. Null when it has none."}
       - {name: task_id, description: "The task of a judge's evaluation, by which models are paired. Null elsewhere."}
       - {name: time_windows, description: "The time windows whose leaderboards count this row. Null for a record after `as_of`, and for a run that another displaces."}
       - {name: weight, description: The item's weight in the mean. It is 1 unless a tool averages a group's suites alike.}

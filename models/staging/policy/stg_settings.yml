@@ -27,3 +27,4 @@ models:
       - {name: min_run_share, description: "The parameter of this name in `scoring_parameters.csv`."}
       - {name: history_recent_builds, description: "The parameter of this name in `scoring_parameters.csv`."}
       - {name: history_daily_days, description: "The parameter of this name in `scoring_parameters.csv`."}
+      - {name: max_tag_values, description: "The parameter of this name in `scoring_parameters.csv`."}

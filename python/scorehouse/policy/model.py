@@ -79,6 +79,7 @@ class Parameters:
     min_run_share: Decimal
     history_recent_builds: int
     history_daily_days: int
+    max_tag_values: int = 0  # a build of release 0.1.0 had no tags
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ def rule_changes(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
 
 
 def _rules(build: Mapping[str, Any], other: Mapping[str, Any]) -> dict[tuple[str, ...], str]:
-    """A setting or file that only a later release has is no change of the user's."""
+    """A setting, parameter or file that only a later release has is no change of the user's."""
     rules: dict[tuple[str, ...], str] = {
         ("setting", name): _text(value)
         for name, value in build["settings"].items()
@@ -42,6 +42,8 @@ def _rules(build: Mapping[str, Any], other: Mapping[str, Any]) -> dict[tuple[str
         name = _FILES.get(part, part)
         width = LAYOUTS[name].key_width if name in LAYOUTS else 1
         for cells in _rows(content):
+            if part == "parameters" and cells[0] not in other["policy"][part]:
+                continue
             if name == "metrics":  # a rule for any suite has no suite
                 cells[1] = "" if cells[1] == _text(None) else f"in {cells[1]}"
             rules[f"{name}.csv", *cells[:width]] = ", ".join(cells[width:])

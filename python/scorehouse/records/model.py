@@ -23,6 +23,7 @@ UNCATEGORIZED = "uncategorized"
 UNKNOWN = "unknown"
 ALL = "(all)"
 NO_RUN, DEFAULT_SUITE = "(none)", "default"
+UNTAGGED, MIXED = "(none)", "(mixed)"  # a tag that an item lacks; one that its records disagree on
 HUMAN = "human"
 DIRECTIONS = ("higher", "lower")
 

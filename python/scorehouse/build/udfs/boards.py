@@ -112,7 +112,12 @@ def _moments(columns: Columns) -> Moments:
 
 
 BOARD_UDFS = (
-    Udf("score_interval", score_interval, (list_of(**_DRAWS), FLAG, FLOAT, FLOAT), INTERVAL),
+    Udf(
+        "score_interval",
+        score_interval,
+        (list_of(stratum=TEXT, **_DRAWS), FLAG, FLOAT, FLOAT),
+        INTERVAL,
+    ),
     Udf(
         "compare_models",
         compare_models,
