@@ -19,6 +19,7 @@ from scorehouse.build.commission import Commission
 from scorehouse.build.leftovers import remove_leftovers
 from scorehouse.build.request import BuildRequest, Rules
 from scorehouse.build.seeds import prepare_seeds
+from scorehouse.build.selection import Selection
 from scorehouse.build.session import BuildSession
 from scorehouse.build.udfs.build import BUILD_UDFS
 from scorehouse.errors import BuildError, PolicyError, ScorehouseError
@@ -52,6 +53,10 @@ class Plugin(BasePlugin):  # type: ignore[misc,unused-ignore]
     @property
     def _is_own_only(self) -> bool:
         return self.commission is not None and self.commission.is_own_only
+
+    @property
+    def _selection(self) -> Selection | None:
+        return self.commission.selection if self.commission else None
 
     def initialize(self, plugin_config: dict[str, Any]) -> None:
         self._opening = threading.Lock()
@@ -156,7 +161,13 @@ class Plugin(BasePlugin):  # type: ignore[misc,unused-ignore]
         self._obstacle = self._resume() if self._is_retry else None
         rules = replace(rules, as_of=self._attempt.as_of)
         was_full = session.begin(
-            request, rules, self._is_whole, self._is_real, self._attempt.token, graph
+            request,
+            rules,
+            self._is_whole,
+            self._is_real,
+            self._attempt.token,
+            graph,
+            self._selection,
         )
         self._attempt.token = session.token
         if self.commission:
@@ -186,7 +197,8 @@ class Plugin(BasePlugin):  # type: ignore[misc,unused-ignore]
             if not session.has_begun:
                 return _unpublished("the build could not begin")
             nodes = msgspec.convert(given["nodes"], dict[str, retry.Node])
-            self._attempt.record(nodes, given["statuses"])
+            left_out = self._selection.left_out if self._selection else ()
+            self._attempt.record(nodes, dict.fromkeys(left_out, "success") | given["statuses"])
             if given["failures"]:
                 damage = damage_in(self._connection, "\n".join(given["failures"]))
                 error = damage or _build_failure(given)

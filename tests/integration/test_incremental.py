@@ -63,6 +63,12 @@ class Team:
         settings = ("--set", f"as_of={self.as_of.isoformat()}", "--set", "safety_gate=true")
         return command(home or self.warehouse.home, "refresh", *settings, *flags).stdout
 
+    def refresh_and_list_models(self):
+        statements = self.warehouse.home / "build" / "target" / "run"
+        shutil.rmtree(statements)
+        assert "(incremental)" in self.refresh()
+        return {path.stem for path in statements.rglob("*.sql")}
+
     def assert_equal_to_a_full_build(self):
         twin = self.folder / "twin"
         shutil.copytree(self.warehouse.home, twin, dirs_exist_ok=True)
@@ -81,11 +87,19 @@ def test_incremental_builds_equal_full_ones(tmp_path):
     assert "(full)" in team.refresh()
 
     changes = [team.arrive, team.correct, team.repeat, team.forget, team.move_as_of]
-    for _ in range(2):
-        team.random.shuffle(changes)
-        for change in changes:
-            change()
-        assert "(incremental)" in team.refresh()
+    team.random.shuffle(changes)
+    for change in changes:
+        change()
+    (team.warehouse.home / "build/work-build.duckdb").unlink()  # so no view can be left out
+    assert "stg_councils" in team.refresh_and_list_models()
+
+    team.move_as_of()  # and no record changes
+    team.refresh()
+
+    team.load([team.corrected(each) for each in team.loaded if "case_id" in each][:40])
+    ran = team.refresh_and_list_models()
+    assert {"int_attempts", "leaderboards", "loads"} <= ran
+    assert not ran & {"int_votes", "judge_scores", "case_results"}
     team.assert_equal_to_a_full_build()
 
     # Pitfall: a null in an incremental key would add its rows again at every build.

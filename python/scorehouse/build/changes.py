@@ -11,8 +11,10 @@ import duckdb
 import msgspec
 import xxhash
 
+from scorehouse.build.policy_tables import window_starts
 from scorehouse.build.request import Rules
 from scorehouse.installation import __version__
+from scorehouse.records.model import KINDS
 from scorehouse.store.connection import Connection, scalar, transaction
 
 _CURRENT = """
@@ -59,6 +61,7 @@ class Baseline(msgspec.Struct):
     token: str  # of the build that published it
     recipe: str  # a hash of the policy and the code
     tables: list[str]
+    digests: dict[str, str] = {}  # of each kind of record; none once another build has begun
 
 
 def recipe_of(rules: Rules, project: Path) -> str:
@@ -74,6 +77,25 @@ def code_hash(project: Path, folders: list[str]) -> str:
     for path in sorted(code):
         digest.update(path.name.encode() + path.read_bytes())
     return digest.hexdigest()
+
+
+def record_digests(connection: Connection, rules: Rules) -> dict[str, str]:
+    """Hash, for each kind, which records are current and in which time windows they lie."""
+    starts = list(window_starts(rules).values())
+    sides = ", ".join(["recorded_at > ?", *["recorded_at >= ?"] * len(starts)])
+    found = connection.execute(
+        f"select kind, count(*) || ' ' || sum(hash(record_no, {sides})) "
+        "from raw.records anti join raw.retired using (record_no) group by kind",
+        [rules.as_of, *starts],
+    )
+    return dict.fromkeys(KINDS, "") | dict(found.fetchall())
+
+
+def changed_kinds(baseline: Baseline | None, digests: dict[str, str]) -> set[str] | None:
+    """Return None where the tables are not those of a published build, so that all must be made."""
+    if baseline is None or not baseline.digests:
+        return None
+    return {kind for kind, digest in digests.items() if baseline.digests.get(kind) != digest}
 
 
 def usable_baseline(connection: Connection, recipe: str) -> Baseline | None:
@@ -96,11 +118,13 @@ def note_changes(connection: Connection, baseline: Baseline | None) -> None:
             connection.execute(_START_AFRESH)
         else:
             connection.execute(_NOTE_CHANGES)
-        _write_baseline(connection, baseline)
+        _write_baseline(connection, baseline and msgspec.structs.replace(baseline, digests={}))
         connection.execute("drop table current_records")
 
 
-def mark_built(connection: Connection, token: str, recipe: str, optional: set[str]) -> None:
+def mark_built(
+    connection: Connection, token: str, recipe: str, digests: dict[str, str], optional: set[str]
+) -> None:
     found = connection.execute(_TABLES).fetchall()
     tables = [name for (name,) in found if name.lower() not in optional]
     with transaction(connection):
@@ -108,7 +132,7 @@ def mark_built(connection: Connection, token: str, recipe: str, optional: set[st
             "create or replace table scorehouse.state.pending_records as "
             "from scorehouse.state.pending_records limit 0"
         )
-        _write_baseline(connection, Baseline(token, recipe, tables))
+        _write_baseline(connection, Baseline(token, recipe, tables, digests))
 
 
 def _write_baseline(connection: Connection, baseline: Baseline | None) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from scorehouse.build.request import BuildRequest
+from scorehouse.build.selection import Selection
 from scorehouse.errors import ScorehouseError
 
 
@@ -16,6 +17,7 @@ class Commission:
     current: ClassVar[Commission | None] = None  # None under bare dbt
 
     request: BuildRequest
+    selection: Selection | None = None  # without one, every model runs
     is_own_only: bool = False  # Spark has built the rest, and publishes once these are added
     build_id: int | None = None  # set once published
     was_full: bool = False

@@ -4,36 +4,48 @@ from __future__ import annotations
 
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib.util import cache_from_source
 from pathlib import Path
 
 import xxhash
 
+from scorehouse.build.changes import code_hash
+
 PARSE_FILES = ("partial_parse.msgpack", "partial_parse.checksum")
-SHARED_VARIABLE = "SCOREHOUSE_PARSE_CACHE"
+_COMPILED_CODE = Path(cache_from_source(__file__)).parent
 
 
 @contextmanager
-def checked_parse(target: Path, shareable: bool = False) -> Iterator[None]:
-    """Drop the saved parse unless it is as dbt left it, and vouch for the one made meanwhile.
+def checked_parse(target: Path, project: Path, shareable: bool) -> Iterator[None]:
+    """Drop the saved parse unless dbt made it of this very code, and vouch for the new one.
 
-    A home that has none starts from the one that homes share, if there is such a folder.
+    A home that has none starts from the installation's, which lies with Python's compiled code.
     """
     saved, checksum = (target / name for name in PARSE_FILES)
-    folder = os.environ.get(SHARED_VARIABLE) if shareable else None
-    shared = Path(folder, target.name) if folder else None
+    shared = _COMPILED_CODE / f"dbt-{target.name}" if shareable else None
+    origin = os.fsencode(project) + code_hash(project, ["models", "macros"]).encode()
+
+    def digest() -> bytes:
+        return xxhash.xxh3_128_hexdigest(origin + saved.read_bytes()).encode()
+
+    def is_sound() -> bool:
+        with suppress(OSError):
+            return checksum.read_bytes() == digest()
+        return False
+
     with suppress(OSError):
-        if shared and not saved.exists():
+        if shared and not is_sound():
             _copy(shared, target)
-    with suppress(OSError):
-        if not checksum.exists() or checksum.read_bytes() != _digest(saved):
+    if is_new := not is_sound():
+        with suppress(OSError):
             saved.unlink()
-    was_missing = not saved.exists()
     yield
     with suppress(OSError):
-        checksum.write_bytes(_digest(saved))
-        if shared and was_missing:
+        checksum.write_bytes(digest())
+        if shared and is_new and not sys.dont_write_bytecode:
             _copy(target, shared)
 
 
@@ -42,7 +54,3 @@ def _copy(source: Path, destination: Path) -> None:
     destination.mkdir(parents=True, exist_ok=True)
     for name in PARSE_FILES:
         shutil.copyfile(source / name, destination / name)
-
-
-def _digest(path: Path) -> bytes:
-    return xxhash.xxh3_128_hexdigest(path.read_bytes()).encode()

@@ -120,13 +120,17 @@ def _settings(rules: Rules, build_id: int) -> pa.Table:
     return pa.table({name: pa.array([value], kind) for name, (value, kind) in cells.items()})
 
 
-def _time_windows(rules: Rules) -> pa.Table:
-    """Number the windows from the shortest, and say which times each adds to those before it."""
+def window_starts(rules: Rules) -> dict[str, datetime]:
     longest = rules.as_of - datetime.min
-    starts = {
+    return {
         name: rules.as_of - min(timedelta(days) - _INSTANT, longest) if days else datetime.min
         for name, days in rules.policy.time_windows.items()
     }
+
+
+def _time_windows(rules: Rules) -> pa.Table:
+    """Number the windows from the shortest, and say which times each adds to those before it."""
+    starts = window_starts(rules)
     rows: list[tuple[Any, ...]] = []
     adds_until: datetime | None = rules.as_of
     for number, name in enumerate(sorted(starts, key=starts.__getitem__, reverse=True), start=1):

@@ -90,7 +90,7 @@ def clear(connection: Connection, sparing: Collection[Name], with_unlisted: bool
     listed = _listed(connection)
     doomed = [
         name
-        for name in _existing(connection)
+        for name in existing(connection)
         if (with_unlisted or name in listed or name[1] in _COMPILED_SCHEMAS)
         and name not in (*sparing, ("scorehouse", "state", "relations"))
     ]
@@ -111,7 +111,7 @@ def drop_departed(connection: Connection, relations: Collection[Relation]) -> No
 
 def drop(connection: Connection, names: Iterable[Name]) -> set[Name]:
     """Drop those that exist. Return any that another table's foreign key holds in place."""
-    kinds = _existing(connection)
+    kinds = existing(connection)
     left, before = kinds.keys() & set(names), None
     while left and left != before:
         before = set(left)
@@ -138,7 +138,7 @@ def check_views(path: Path) -> None:
                 ) from None
 
 
-def _existing(connection: Connection) -> dict[Name, str]:
+def existing(connection: Connection) -> dict[Name, str]:
     return {row[:3]: row[3] for row in connection.execute(_EXISTING).fetchall()}
 
 

@@ -16,6 +16,7 @@ from scorehouse.build.plan import Plan, Step
 from scorehouse.build.policy_tables import write_policy_tables
 from scorehouse.build.relations import Name, Relation
 from scorehouse.build.request import DUCKDB, BuildRequest, Rules
+from scorehouse.build.selection import CannotLeaveOutError, Selection
 from scorehouse.build.variants import renames_a_system, variant_names
 from scorehouse.errors import BuildError
 from scorehouse.store.compaction import SMALL_BLOCKS, is_wasteful, rewrite
@@ -55,8 +56,8 @@ class _Running:
     build_id: int
     token: str
     engine: str
-    rules: Rules
     recipe: str
+    digests: dict[str, str]
     graph: Sequence[Relation]
     plan: Plan
 
@@ -116,6 +117,7 @@ class BuildSession:
         is_real: bool,
         resumes: str = "",
         graph: Sequence[Relation] = (),
+        selection: Selection | None = None,
     ) -> bool:
         """Record the build, compile its policy and plan it. Return whether it is a full one.
 
@@ -125,24 +127,31 @@ class BuildSession:
         """
         connection = self.connection
         tune_for_writing(connection, self.home.scratch, rules.settings.memory_limit)
+        recipe = changes.recipe_of(rules, Path(request.project))
+        variants = variant_names(connection, rules)
+        digests = changes.record_digests(connection, rules)
+        baseline, on_duckdb = None, request.engine == DUCKDB
+        if (
+            on_duckdb
+            and is_real
+            and not request.full
+            and not renames_a_system(connection, variants)
+        ):
+            with suppress(duckdb.Error):
+                baseline = changes.usable_baseline(connection, recipe)
+        if selection:
+            self._confirm(selection, changes.changed_kinds(baseline, digests), graph)
         retry.remove_note(connection)
         build_id, token = (
             history.reopen_build(connection, resumes)
             if resumes
             else history.open_build(connection, request.engine, rules)
         )
-        recipe = changes.recipe_of(rules, Path(request.project))
-        variants = variant_names(connection, rules)
-        baseline = None
-        if request.engine != DUCKDB:
+        if not on_duckdb:
             recipe = token  # no later build's recipe equals it, so this is no one's baseline
-        elif is_real and not request.full and not renames_a_system(connection, variants):
-            with suppress(duckdb.Error):
-                baseline = changes.usable_baseline(connection, recipe)
         relations.enlist(connection, graph)
         if baseline is None and is_whole:
             # These replace themselves, or keep their rows, as dbt sees fit.
-            on_duckdb = request.engine == DUCKDB
             spared = [each.name for each in graph if each.is_own or (each.keeps_rows and on_duckdb)]
             self.cleared = relations.clear(connection, spared, with_unlisted=request.full)
         changes.note_changes(connection, baseline)
@@ -150,8 +159,16 @@ class BuildSession:
             write_policy_tables(connection, rules, build_id, variants)
         plan = Plan(connection, is_full=baseline is None)
         connection.execute(_TUNING_FOR_MODELS)
-        self._running = _Running(build_id, token, request.engine, rules, recipe, graph, plan)
+        self._running = _Running(build_id, token, request.engine, recipe, digests, graph, plan)
         return baseline is None
+
+    def _confirm(
+        self, selection: Selection, changed: set[str] | None, graph: Sequence[Relation]
+    ) -> None:
+        left_out = {each.name for each in graph if each.unique_id in selection.left_out}
+        is_missing = left_out - relations.existing(self.connection).keys()
+        if changed is None or is_missing or not changed.issubset(selection.changed_kinds):
+            raise CannotLeaveOutError("the tables are not those of the published build")
 
     @property
     def has_begun(self) -> bool:
@@ -180,7 +197,7 @@ class BuildSession:
             optional = {
                 ".".join(each.name[1:]) for each in build.graph if each.is_own or each.is_seed
             }
-            changes.mark_built(connection, build.token, build.recipe, optional)
+            changes.mark_built(connection, build.token, build.recipe, build.digests, optional)
             history.keep_leaderboards(connection, build.build_id)
             self._compact("scorehouse")
             connection.execute("checkpoint scorehouse")

@@ -23,11 +23,14 @@ from scorehouse.build.parse_cache import checked_parse
 from scorehouse.build.process import skip_unused_libraries
 from scorehouse.build.relations import Relation
 from scorehouse.build.request import DUCKDB, SPARK, BuildRequest
+from scorehouse.build.selection import CannotLeaveOutError, select
 from scorehouse.errors import BuildError, ScorehouseError
+from scorehouse.installation import project_directory
 from scorehouse.store.home import HOME_VARIABLE, Home
 
 # The home's models, seeds and tests. The shipped models are checked by `audit.checks` instead.
 _BUILD_OWN = ("build", "--indirect-selection", "empty", "--select", f"package:{OWN_PACKAGE}")
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # dbt makes thousands for each statement
 
 
 def main() -> None:
@@ -72,6 +75,7 @@ def _build(request: BuildRequest, may_build: threading.Event, channel: IO[str]) 
     engines = {request.engine, DUCKDB} if has_own else {request.engine}
     manifests = {engine: _parse(request, engine, has_own) for engine in engines}
     gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
     may_build.wait()
 
@@ -94,8 +98,15 @@ def _build(request: BuildRequest, may_build: threading.Event, channel: IO[str]) 
         run = partial(invoke, SPARK, "run")
         build_id = build_on_spark(request, graph, run, build_own if has_own else None, tell)
         return {"build_id": build_id, "was_full": True}
-    commission = Commission.current = Commission(request)
-    result = invoke(DUCKDB, *((*_BUILD_OWN, "resource_type:model") if has_own else ["run"]))
+    nodes = manifests[DUCKDB].flat_graph["nodes"]
+    for selection in (select(request, nodes), None):
+        command = [*_BUILD_OWN, "resource_type:model"] if has_own else ["run"]
+        if selection:
+            command += ["--exclude", *(".".join(nodes[each]["fqn"]) for each in selection.left_out)]
+        commission = Commission.current = Commission(request, selection)
+        result = invoke(DUCKDB, *command)
+        if not isinstance(commission.error, CannotLeaveOutError):
+            break
     if commission.build_id is None:
         raise commission.error or BuildError(f"the build failed: {result.exception}")
     return {"build_id": commission.build_id, "was_full": commission.was_full}
@@ -104,7 +115,9 @@ def _build(request: BuildRequest, may_build: threading.Event, channel: IO[str]) 
 def _parse(request: BuildRequest, engine: str, has_own: bool) -> Any:
     from dbt.cli.main import dbtRunner
 
-    with checked_parse(_target_folder(request, engine), shareable=not has_own):
+    project = Path(request.project)
+    shareable = not has_own and project == project_directory()
+    with checked_parse(_target_folder(request, engine), project, shareable):
         parsed = dbtRunner().invoke(["parse", *_dbt_options(request, engine)])
     if not parsed.success:
         raise BuildError(f"the dbt project cannot be parsed: {parsed.exception}")

@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scorehouse.stats.arrays import Flags, Floats, Integers, quotient, sum_by
 
 # Scores are added as whole numbers of this unit, and means rounded, so that equal means tie.
 _UNIT, _ROUNDING = 2.0**-40, 1024
+_Tables = list[tuple[Integers, Integers]]
+_Signs = NDArray[np.int8]
 
 
 @dataclass(frozen=True)
@@ -43,12 +46,12 @@ class BallotAudits:
 
 
 def audit_ballots(votes: Votes, ballot_count: int) -> BallotAudits:
-    def tau(scores: Floats) -> Floats:
-        own, others = _beside_the_others(votes, scores)
-        rounded = np.floor(others / _ROUNDING + 0.5)
-        return kendall_tau(votes.ballot, own, rounded, ballot_count)
+    def tau(own: Floats, others: Floats) -> Floats:
+        return _kendall_tau(tables, own, np.floor(others / _ROUNDING + 0.5), ballot_count)
 
-    excess = votes.preference - _beside_the_others(votes, votes.preference)[1] * _UNIT
+    tables = _tables(votes.ballot, ballot_count)
+    preference, consensus = _beside_the_others(votes, votes.preference)
+    excess = votes.preference - consensus * _UNIT
     is_own = votes.is_self_vote & ~np.isnan(excess)
     own_count = np.bincount(votes.ballot[is_own], minlength=ballot_count)
     self_preference = quotient(
@@ -56,56 +59,71 @@ def audit_ballots(votes: Votes, ballot_count: int) -> BallotAudits:
     )
     return BallotAudits(
         np.bincount(votes.ballot[~votes.is_self_vote], minlength=ballot_count),
-        _contradicts(votes, ballot_count),
+        _contradicts(tables, votes, ballot_count),
         self_preference,
-        tau(votes.preference),
-        tau(votes.rubric_score),
-        tau(votes.holistic_score),
+        tau(preference, consensus),
+        tau(*_beside_the_others(votes, votes.rubric_score)),
+        tau(*_beside_the_others(votes, votes.holistic_score)),
         *_slope_parts(votes, excess, ballot_count),
     )
 
 
 def kendall_tau(group: Integers, x: Floats, y: Floats, group_count: int) -> Floats:
     """Return tau-b within each group, over the elements that have both figures."""
+    return _kendall_tau(_tables(group, group_count), x, y, group_count)
+
+
+def _kendall_tau(tables: _Tables, x: Floats, y: Floats, group_count: int) -> Floats:
     concordance, x_pairs, y_pairs = np.zeros((3, group_count))
-    for of_pair, x_order, y_order in _orders(group, x, y):
-        concordance += sum_by(of_pair, x_order * y_order, group_count)
-        x_pairs += sum_by(of_pair, np.abs(x_order), group_count)
-        y_pairs += sum_by(of_pair, np.abs(y_order), group_count)
+    for groups, x_order, y_order in _orders(tables, x, y):
+        concordance[groups] += (x_order * y_order).sum(axis=0)
+        x_pairs[groups] += np.abs(x_order).sum(axis=0)
+        y_pairs[groups] += np.abs(y_order).sum(axis=0)
     return quotient(concordance, np.sqrt(x_pairs * y_pairs))
 
 
-def _orders(group: Integers, x: Floats, y: Floats) -> Iterator[tuple[Integers, Floats, Floats]]:
-    """Yield every pair within a group, as the signs of its differences, nearest pairs first."""
-    has_both = ~np.isnan(x + y)
-    group, x, y = group[has_both], x[has_both], y[has_both]
-    left, gap = np.arange(len(group)), 0
-    while len(left):
-        gap += 1
-        left = left[: np.searchsorted(left, len(group) - gap)]
-        left = left[group[left] == group[left + gap]]
-        yield group[left], np.sign(x[left] - x[left + gap]), np.sign(y[left] - y[left + gap])
+def _tables(group: Integers, group_count: int) -> _Tables:
+    """Return the groups of each size, and a table of their elements with a column for each."""
+    sizes = np.bincount(group, minlength=group_count)
+    starts = np.cumsum(sizes) - sizes
+    return [
+        (groups := np.flatnonzero(sizes == size), starts[groups] + np.arange(size)[:, None])
+        for size in np.unique(sizes[sizes > 1])
+    ]
+
+
+def _orders(tables: _Tables, x: Floats, y: Floats) -> Iterator[tuple[Integers, _Signs, _Signs]]:
+    """Yield every pair within a group as the signs of its differences; 0 if a figure is absent."""
+
+    def signs(table: Floats, gap: int) -> _Signs:
+        above, below = table[:-gap], table[gap:]
+        return (above > below).view(np.int8) - (above < below).view(np.int8)
+
+    absent = (x + y) * 0
+    for groups, elements in () if np.isnan(absent).all() else tables:
+        xs, ys = (x + absent)[elements], (y + absent)[elements]
+        for gap in range(1, len(elements)):
+            yield groups, signs(xs, gap), signs(ys, gap)
 
 
 def _beside_the_others(votes: Votes, scores: Floats) -> tuple[Floats, Floats]:
     """Return each score and the others' mean, in units. A vote for oneself is in no consensus."""
     own = np.where(votes.is_self_vote, np.nan, np.rint(scores / _UNIT))
     is_given = ~np.isnan(own)
+    if not is_given.any():
+        return own, own
     given = np.where(is_given, own, 0)
     total = np.bincount(votes.response, given)[votes.response]
     count = np.bincount(votes.response, is_given)[votes.response]
     return own, quotient(total - given, count - is_given)
 
 
-def _contradicts(votes: Votes, ballot_count: int) -> Floats:
-    found = np.full(ballot_count, np.nan)
-    against = []
-    for ballot, slots, scores in _orders(votes.ballot, votes.ranked_slot, votes.score):
-        found[ballot] = 0
-        against.append(ballot[slots * scores > 0])
-    for ballot in against:
-        found[ballot] = 1
-    return found
+def _contradicts(tables: _Tables, votes: Votes, ballot_count: int) -> Floats:
+    found = np.zeros(ballot_count, dtype=bool)
+    for ballots, slots, scores in _orders(tables, votes.ranked_slot, votes.score):
+        found[ballots] |= (slots * scores > 0).any(axis=0)
+    has_both = ~np.isnan(votes.ranked_slot + votes.score)
+    return np.where(np.bincount(votes.ballot, has_both, ballot_count) > 1, found, np.nan)
 
 
 def _slope_parts(votes: Votes, excess: Floats, ballot_count: int) -> tuple[Floats, Floats]:
