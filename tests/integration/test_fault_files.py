@@ -186,3 +186,8 @@ def test_what_the_load_says(home, loaded):
         assert said in loaded[1]
     assert ":latest" not in loaded[1] and "/final" not in loaded[1]
     assert values(home, "select sum(records_rejected) from audit.loads") == [0]
+
+
+def test_repeats_give_inspects_own_pass_at_2(home):
+    query = "select pass_at_k from marts.pass_at_k where suite_id = 'passk' and k = 2"
+    assert values(home, query) == pytest.approx([0.6444], abs=1e-4)

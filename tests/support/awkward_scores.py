@@ -18,7 +18,26 @@ GROUPS = {"sub1": {"whole": 1, "half": 1}, "sub2": {"whole": 0.25}}
 def awkward_scores(seed, count):
     dice = random.Random(seed)
     makers = dice.choices([_score, _label, _case, _battle], [14, 2, 2, 2], k=count)
-    return [maker(dice, f"{seed}-{number}") for number, maker in enumerate(makers)]
+    return [maker(dice, f"{seed}-{number}") for number, maker in enumerate(makers)] + _trials()
+
+
+def _trials():
+    """Twelve systems, weakest first, on repeated cases that give each finding of case health."""
+    attempts = {
+        "too hard": lambda system: [0],
+        "too easy": lambda system: [1],
+        "wrong key": lambda system: [int(system < 6)],
+        "wavering": lambda system: [1, 0, None][: 2 + system % 2],
+        **{f"step {n}": lambda system, n=n: [int(system > n)] for n in (1, 3, 5, 7, 9)},
+    }
+    return [
+        {"kind": "score", "run_id": "s4", "model_id": f"t{system}", "suite_id": "trials"}
+        | {"case_id": case, "attempt": attempt, "metric": "solved", "cluster": case[:3]}
+        | ({"error": "timed out"} if value is None else {"value": value})
+        for system in range(12)
+        for case, values in attempts.items()
+        for attempt, value in enumerate(values(system), start=1)
+    ]
 
 
 def _attempt(dice):

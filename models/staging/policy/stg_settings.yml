@@ -28,3 +28,8 @@ models:
       - {name: history_recent_builds, description: "The parameter of this name in `scoring_parameters.csv`."}
       - {name: history_daily_days, description: "The parameter of this name in `scoring_parameters.csv`."}
       - {name: max_tag_values, description: "The parameter of this name in `scoring_parameters.csv`."}
+      - {name: max_k, description: "The parameter of this name in `scoring_parameters.csv`."}
+      - {name: health_min_systems, description: "The parameter of this name in `scoring_parameters.csv`."}
+      - {name: inverted_false_alarm_rate, description: "The parameter of this name in `scoring_parameters.csv`."}
+      - {name: inverted_suspect_p, description: "The parameter of this name in `scoring_parameters.csv`."}
+      - {name: flaky_share, description: "The parameter of this name in `scoring_parameters.csv`."}

@@ -79,7 +79,13 @@ class Parameters:
     min_run_share: Decimal
     history_recent_builds: int
     history_daily_days: int
-    max_tag_values: int = 0  # a build of release 0.1.0 had no tags
+    # A build of release 0.1.0 recorded none of these.
+    max_tag_values: int = 0
+    max_k: int = 0
+    health_min_systems: int = 0
+    inverted_false_alarm_rate: Decimal = Decimal(0)
+    inverted_suspect_p: Decimal = Decimal(0)
+    flaky_share: Decimal = Decimal(0)
 
 
 @dataclass(frozen=True)
