@@ -25,6 +25,7 @@ games as (
     group by 1, 2, 3
 )
 
+-- Every row matches. The joins are left ones so that DuckDB keeps their order, which is faster.
 select
     games.record_no,
     least(a.model, b.model) as model_a,
@@ -32,5 +33,5 @@ select
     games.games,
     (games.games + case when a.model < b.model then 1 else -1 end * games.earlier_lead) / 2 as wins
 from games
-inner join responses as a on games.record_no = a.record_no and games.earlier_no = a.response_no
-inner join responses as b on games.record_no = b.record_no and games.later_no = b.response_no
+left join responses as a on games.record_no = a.record_no and games.earlier_no = a.response_no
+left join responses as b on games.record_no = b.record_no and games.later_no = b.response_no

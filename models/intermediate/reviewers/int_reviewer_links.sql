@@ -1,5 +1,6 @@
 {{ config(materialized='batched', meta={'redo': 'record', 'kind': 'council'}) }}
 -- Grain: one row per council and pair of its reviewers who scored the same responses.
+-- Every row matches. The joins are left ones so that DuckDB keeps their order, which is faster.
 with marks as (
     select record_no, review_no, response_no from {{ ref('int_marks') }}
     where {{ in_batch() }} and is_counted
@@ -22,7 +23,7 @@ links as (
         later.review_no as later_no,
         cast({{ fixed_sum('1e0 / responses.score_count', 48) }} as bigint) as weight
     from marks as earlier
-    inner join responses on {{ same_response('earlier', 'responses') }}
+    left join responses on {{ same_response('earlier', 'responses') }}
     inner join marks as later
         on {{ same_response('earlier', 'later') }} and earlier.review_no < later.review_no
     group by 1, 2, 3
@@ -34,5 +35,5 @@ select
     greatest(a.reviewer, b.reviewer) as reviewer_b,
     links.weight
 from links
-inner join reviews as a on links.record_no = a.record_no and links.earlier_no = a.review_no
-inner join reviews as b on links.record_no = b.record_no and links.later_no = b.review_no
+left join reviews as a on links.record_no = a.record_no and links.earlier_no = a.review_no
+left join reviews as b on links.record_no = b.record_no and links.later_no = b.review_no

@@ -1,5 +1,6 @@
 -- Grain: one row per reviewer, model, and whether it was shown first.
 -- It holds what position bias needs, and how the leaderboard would change without these votes.
+-- Every vote has a ballot and a result. Left joins keep their order in DuckDB, which is faster.
 with changes as (
     select
         ballots.reviewer,
@@ -16,8 +17,8 @@ with changes as (
             else (results.borda_score - votes.points) / nullif(results.vote_count - 1, 0)
         end as borda_change
     from {{ ref('int_votes') }} as votes
-    inner join {{ ref('int_ballot_audits') }} as ballots on {{ same_review('votes', 'ballots') }}
-    inner join {{ ref('int_results') }} as results on {{ same_response('votes', 'results') }}
+    left join {{ ref('int_ballot_audits') }} as ballots on {{ same_review('votes', 'ballots') }}
+    left join {{ ref('int_results') }} as results on {{ same_response('votes', 'results') }}
     left join {{ in_windows(ref('int_councils'), ref('stg_time_windows')) }} as councils
         on votes.record_no = councils.record_no
 )

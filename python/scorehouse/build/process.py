@@ -30,7 +30,11 @@ def tune_for_landing() -> None:
     # Batches are small, and the writer and dbt keep the other cores busy.
     if (os.cpu_count() or 1) <= 2:
         os.environ.setdefault("POLARS_MAX_THREADS", "1")
-    # Left alone, glibc gives each batch's memory back to the system and faults it in again.
+    keep_freed_memory()
+
+
+def keep_freed_memory() -> None:
+    """Left alone, glibc gives each batch's memory back to the system and faults it in again."""
     with suppress(OSError, AttributeError, TypeError):
         set_option = ctypes.CDLL(None).mallopt
         set_option(_M_MMAP_THRESHOLD, 32 << 20)

@@ -11,6 +11,7 @@ import os
 import sys
 import threading
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
 
@@ -20,7 +21,7 @@ from scorehouse.build.commission import Commission
 from scorehouse.build.leftovers import LOG_BYTES
 from scorehouse.build.own_package import OWN_PACKAGE, has_own_files
 from scorehouse.build.parse_cache import checked_parse
-from scorehouse.build.process import skip_unused_libraries
+from scorehouse.build.process import keep_freed_memory, skip_unused_libraries
 from scorehouse.build.relations import Relation
 from scorehouse.build.request import DUCKDB, SPARK, BuildRequest
 from scorehouse.build.selection import CannotLeaveOutError, select
@@ -74,6 +75,8 @@ def _build(request: BuildRequest, may_build: threading.Event, channel: IO[str]) 
     has_own = has_own_files(Home(Path(request.home)), Path(request.project))
     engines = {request.engine, DUCKDB} if has_own else {request.engine}
     manifests = {engine: _parse(request, engine, has_own) for engine in engines}
+    import_module("scorehouse.plugin")  # dbt would wait to import it until the landing is over
+    keep_freed_memory()
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
