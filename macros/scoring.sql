@@ -72,3 +72,15 @@
         else {{ name }}
     end
 {%- endmacro %}
+
+
+{# Joins what the policy says of each row's metric: in its own suite, and in any. #}
+{% macro join_metric_policy(rows, policy) -%}
+    left join {{ policy }} as own_rule on {{ same(rows, 'own_rule', ['metric', 'suite_id']) }}
+    left join {{ policy }} as general_rule
+        on {{ rows }}.metric = general_rule.metric and general_rule.suite_id is null
+{%- endmacro %}
+
+{% macro metric_policy(column) -%}
+    coalesce(own_rule.{{ column }}, general_rule.{{ column }})
+{%- endmacro %}

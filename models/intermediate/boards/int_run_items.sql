@@ -21,7 +21,7 @@ union all
 
 select
     'suites' as board,
-    '(all) ' || part_id as category,
+    part_category as category,
     model,
     run_id,
     item_id,

@@ -20,7 +20,7 @@ times as (
 parts as (
     select distinct
         'suites' as board,
-        case when is_alone then suite_id else '(all) ' || part_id end as category,
+        part_category as category,
         model,
         run_id,
         stratum,

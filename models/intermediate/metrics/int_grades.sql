@@ -66,16 +66,14 @@ checked as (
         grades.*,
         coalesce(grades.value, words.value) as given_value,
         coalesce(
-            coalesce(grades.value, words.value) < coalesce(own.scale_min, general.scale_min)
-            or coalesce(grades.value, words.value) > coalesce(own.scale_max, general.scale_max),
+            coalesce(grades.value, words.value) < {{ metric_policy('scale_min') }}
+            or coalesce(grades.value, words.value) > {{ metric_policy('scale_max') }},
             false
         ) as is_off_scale,
         cased.run_id is not null as has_cases
     from grades
     left join {{ ref('stg_verdict_words') }} as words on grades.word = words.word
-    left join {{ ref('stg_metrics') }} as own on {{ same('grades', 'own', ['metric', 'suite_id']) }}
-    left join {{ ref('stg_metrics') }} as general
-        on grades.metric = general.metric and general.suite_id is null
+    {{ join_metric_policy('grades', ref('stg_metrics')) }}
     left join cased on {{ same('grades', 'cased', cell[:3]) }}
 )
 

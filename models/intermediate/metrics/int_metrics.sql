@@ -24,8 +24,7 @@ declared as (
     select
         held.*,
         coalesce(
-            own.direction,
-            general.direction,
+            {{ metric_policy('direction') }},
             case
                 when held.is_said_higher and held.is_said_lower then 'unknown'
                 when held.is_said_lower then 'lower'
@@ -33,13 +32,11 @@ declared as (
                 else 'unknown'
             end
         ) as direction,
-        coalesce(own.scale_min, general.scale_min) as scale_min,
-        coalesce(own.scale_max, general.scale_max) as scale_max
+        {{ metric_policy('scale_min') }} as scale_min,
+        {{ metric_policy('scale_max') }} as scale_max
     from held
     left join suspect on held.metric = suspect.metric
-    left join {{ ref('stg_metrics') }} as own on {{ same('held', 'own', ['metric', 'suite_id']) }}
-    left join {{ ref('stg_metrics') }} as general
-        on held.metric = general.metric and general.suite_id is null
+    {{ join_metric_policy('held', ref('stg_metrics')) }}
 ),
 
 -- Shares get the suites' intervals, and so do negated ones: no verdict may turn on a sign.

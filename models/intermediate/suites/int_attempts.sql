@@ -22,6 +22,7 @@ select
         as credit,
     cases.cost_usd,
     cases.latency_ms,
+    cases.grader,
     cases.cluster_id,
     cases.tags,
     cases.recorded_at,

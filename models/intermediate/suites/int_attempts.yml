@@ -13,6 +13,7 @@ models:
       - {name: credit, description: "Partial credit from 0 to 1: the record's own, else the policy's for its classification, else its accuracy."}
       - {name: cost_usd, description: The cost in US dollars. Null when not recorded.}
       - {name: latency_ms, description: "The time taken, in milliseconds. Null when not recorded."}
+      - {name: grader, description: Who gave the verdict. Null when the record does not say.}
       - {name: cluster_id, description: The cluster. Items that share one are one draw of evidence. Null for an item that is in none.}
       - {name: tags, description: "Its tags, as a JSON object. Null when it has none."}
       - {name: recorded_at, description: "The record's own time, in UTC. Null when it gave none."}

@@ -3,7 +3,7 @@
 select
     cases.run_id,
     cases.model,
-    suites.part_id,
+    suites.part_category,
     suites.task_id || '/' || cases.case_id as item_id,
     {{ ratio(
         exact_total('suites.case_weight * cases.case_score'), exact_total('suites.case_weight')

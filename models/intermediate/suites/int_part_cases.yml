@@ -4,11 +4,11 @@ models:
       One row per run, model, task and case, for the tasks that stand as several suites or in a
       group. However many rates a case has, it is one piece of evidence.
     data_tests:
-      - grain: {arguments: {key: [run_id, model, part_id, item_id]}}
+      - grain: {arguments: {key: [run_id, model, part_category, item_id]}}
     columns:
       - {name: run_id, description: The run of one or more suites.}
       - {name: model, description: The model after aliases with any settings that set it apart.}
-      - {name: part_id, description: "The task, or outermost group of tasks, that counts once in a mean of suites."}
+      - {name: part_category, description: "`(all)` and the name of the task, or outermost group of tasks, that counts once in a mean of suites."}
       - {name: item_id, description: "The event, case or evaluation."}
       - {name: score, description: The weighted mean of the case's rates.}
       - {name: weight, description: The item's weight in the mean. It is 1 unless a tool averages a group's suites alike.}

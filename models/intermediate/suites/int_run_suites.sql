@@ -7,6 +7,7 @@ with suites as (
         model,
         suite_id,
         min(recorded_suite_id) as recorded_suite_id,
+        min(recorded_metric) as recorded_metric,
         count(*) as case_count
     from {{ ref('int_suite_cases') }}
     group by run_id, model, suite_id
@@ -70,9 +71,12 @@ select
     placed.model,
     placed.suite_id,
     placed.recorded_suite_id,
+    placed.recorded_metric,
     placed.task_id,
     placed.part_id,
     parts.is_alone,
+    case when parts.is_alone then placed.part_id else '(all) ' || placed.part_id end
+        as part_category,
     -- Two runs' parts are compared only if they hold the same suites.
     case when parts.is_alone then placed.part_id else placed.part_id || ' ' || parts.contents end
         as stratum,

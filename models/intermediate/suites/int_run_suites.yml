@@ -10,9 +10,11 @@ models:
       - {name: model, description: The model after aliases with any settings that set it apart.}
       - {name: suite_id, description: The test suite.}
       - {name: recorded_suite_id, description: "The suite, as its records name it."}
+      - {name: recorded_metric, description: "The rate that it is made of, or `pass` for cases."}
       - {name: task_id, description: "The suite that this is a rate of; else itself."}
       - {name: part_id, description: "The task, or outermost group of tasks, that counts once in a mean of suites."}
       - {name: is_alone, description: Whether the suite is a whole part by itself.}
+      - {name: part_category, description: "The part's category among the items: the suite, or `(all)` and the part's name."}
       - {name: stratum, description: "What it counts in within `(all)`: a part of a mean of suites, or empty where items are pooled. Null when it does not count there."}
       - {name: share, description: Its share of the part.}
       - {name: case_weight, description: The weight of one of its cases in the part.}

@@ -17,7 +17,8 @@ select
     end_count,
     cluster_id,
     tags,
-    suite_id as recorded_suite_id
+    suite_id as recorded_suite_id,
+    'pass' as recorded_metric
 from {{ ref('int_case_scores') }}
 
 union all
@@ -38,7 +39,8 @@ select
     items.end_count + items.attempt_count - items.value_count as end_count,
     items.cluster_id,
     items.tags,
-    items.suite_id as recorded_suite_id
+    items.suite_id as recorded_suite_id,
+    items.metric as recorded_metric
 from {{ ref('int_item_values') }} as items
 inner join {{ ref('int_metrics') }} as metrics
     on {{ same('items', 'metrics', ['suite_id', 'metric']) }}

@@ -19,3 +19,4 @@ models:
       - {name: cluster_id, description: The cluster. Items that share one are one draw of evidence. Null for an item that is in none.}
       - {name: tags, description: "Its tags, as a JSON object. Null when it has none."}
       - {name: recorded_suite_id, description: "The suite, as its records name it."}
+      - {name: recorded_metric, description: "The rate that it is made of, or `pass` for cases."}

@@ -1,7 +1,7 @@
 -- Grain: one row per time window, suite and model. `(all)` is the mean over suites.
 with parts as (
     select
-        case when parts.is_alone then parts.suite_id else '(all) ' || parts.part_id end as part,
+        parts.part_category as part,
         parts.suite_id,
         parts.model,
         parts.run_id,

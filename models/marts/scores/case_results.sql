@@ -20,7 +20,7 @@ attempts as (
     select
         run_id, model, suite_id, suite_id as recorded_suite_id, case_id, attempt, classification,
         cast(accuracy as double) as accuracy, credit, true as is_first,
-        recorded_at, source_file, line
+        recorded_at, source_file, line, coalesce(grader, '(none)') as grader
     from {{ ref('int_attempts') }}
 
     union all
@@ -39,7 +39,8 @@ attempts as (
         rates.is_first,
         rates.recorded_at,
         grades.source_file,
-        grades.line
+        grades.line,
+        '(none)' as grader
     from rates
     inner join {{ ref('int_grades') }} as grades on rates.record_no = grades.record_no
 )
@@ -57,7 +58,8 @@ select
     costs.latency_ms,
     attempts.recorded_at,
     attempts.source_file,
-    attempts.line
+    attempts.line,
+    attempts.grader
 from attempts
 left join {{ ref('int_attempt_costs') }} as costs
     on

@@ -17,3 +17,4 @@ models:
       - {name: recorded_at, description: "The record's own time, in UTC. Null when it gave none."}
       - {name: source_file, description: The file that the record came from.}
       - {name: line, description: "The record's line or row in that file, from 1."}
+      - {name: grader, description: "Who gave a case its verdict. `(none)` when the record does not say, and for a rate, whose graders are in `metric_results`."}

@@ -11,8 +11,7 @@ from scorehouse.errors import UsageError
 from scorehouse.query.compare_runs import compare_runs
 from scorehouse.query.compare_systems import SPENDING, Scope, compare_systems
 from scorehouse.query.directions import SIGNS, how_to_settle
-from scorehouse.query.items import PASS
-from scorehouse.query.leaderboard import METRICS, board_named, check_window
+from scorehouse.query.leaderboard import METRICS, PASS, board_named, check_window
 from scorehouse.query.names import resolve_system
 from scorehouse.query.runs import run_ids
 from scorehouse.records.model import NO_RUN

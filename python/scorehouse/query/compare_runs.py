@@ -10,8 +10,7 @@ import numpy as np
 from scorehouse.errors import UsageError
 from scorehouse.query.compare_systems import MOST_DIFFERENCES, SPENDING, UNTESTED, Row, Scope
 from scorehouse.query.contrast import run_contrasts
-from scorehouse.query.items import PASS
-from scorehouse.query.leaderboard import ALL, METRICS, in_words
+from scorehouse.query.leaderboard import ALL, METRICS, PASS, in_words
 from scorehouse.query.names import unknown_name
 from scorehouse.query.pairing import Change, Measure, Pairing, nothing_to_pair, read_pairing
 from scorehouse.query.runs import Run, called, systems_of

@@ -10,9 +10,21 @@ from typing import Any, NamedTuple
 
 from scorehouse.errors import UsageError
 from scorehouse.query.caveats import read_caveats
-from scorehouse.query.contrast import grader_contrasts, graders_of, setting_contrasts
-from scorehouse.query.items import PASS
-from scorehouse.query.leaderboard import ALL, ALL_TIME, BOARDS, DEFAULT_WINDOW, METRICS, in_words
+from scorehouse.query.contrast import (
+    grader_contrasts,
+    graders_of,
+    metric_contrast,
+    setting_contrasts,
+)
+from scorehouse.query.leaderboard import (
+    ALL,
+    ALL_TIME,
+    BOARDS,
+    DEFAULT_WINDOW,
+    METRICS,
+    PASS,
+    in_words,
+)
 from scorehouse.query.names import unknown_name
 from scorehouse.store.connection import literal
 from scorehouse.store.marts import Marts
@@ -131,6 +143,13 @@ class _Pair:
             ).values
         }
         self.metrics = marts.dicts("from marts.metric_definitions order by suite_id, metric")
+        self.made_of = {
+            (row["run_id"], row["model"], row["name"]): row
+            for row in marts.dicts(
+                "select run_id, model, suite_id as name, recorded_suite_id as suite_id, "
+                f"recorded_metric as metric from intermediate.int_run_suites where {both}"
+            )
+        }
         self._graders = cache(lambda model, run_id: graders_of(marts, model, run_id))
         self._largest = cache(self._read_largest)
 
@@ -157,13 +176,7 @@ class _Pair:
         for model in (self.a, self.b):
             if own := sorted(suite for suite, sides in ran.items() if list(sides) == [model]):
                 row["caveats"].append(f"Only {model} ran {in_words(own)}, which is in its score.")
-        contrasts = (
-            phrase
-            for suite in shared
-            for phrase in self._run_contrasts(
-                ran[suite], [each for each in self.metrics if each["suite_name"] == suite]
-            )
-        )
+        contrasts = (each for suite in shared for each in self._suite_contrasts(suite, ran[suite]))
         return row | {"shared_suites": shared, "what_differs": list(dict.fromkeys(contrasts))}
 
     def metric_rows(self, scope: Scope, windows: list[str]) -> list[Row]:
@@ -249,6 +262,11 @@ class _Pair:
                 if (caveat := sides.get(model, {}).get("caveat"))
             ],
         }
+
+    def _suite_contrasts(self, suite: str, sides: dict[str, Row]) -> list[str]:
+        a, b = (self.made_of[sides[model]["run_id"], model, suite] for model in (self.a, self.b))
+        differs = [metric_contrast(suite, a["metric"], b["metric"])] * (a["metric"] != b["metric"])
+        return self._run_contrasts(sides, [a]) + differs
 
     def _run_contrasts(self, sides: dict[str, Row], metrics: list[Row]) -> list[str]:
         if len(sides) < 2:

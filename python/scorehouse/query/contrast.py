@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from scorehouse.query.leaderboard import in_words
+from scorehouse.query.leaderboard import PASS, in_words
 from scorehouse.query.pairing import Measure
 from scorehouse.query.runs import Run, differing_settings
 from scorehouse.store.connection import literal
@@ -28,11 +28,16 @@ def run_contrasts(marts: Marts, a: Run, b: Run, measures: list[Measure]) -> list
         *setting_contrasts(a.settings, b.settings),
         *grader_contrasts(among, *graders),
         *(
-            f"{each.name} is {each.other_metric} in one run and {each.metric} in the other"
+            metric_contrast(each.name, each.other_metric, str(each.metric))
             for each in measures
             if each.other_metric
         ),
     ]
+
+
+def metric_contrast(suite: str, one: str, other: str) -> str:
+    """The suites board pairs by a task's name, whichever metric each run made it of."""
+    return f"{suite} is {one} in one run and {other} in the other"
 
 
 def setting_contrasts(a: dict[str, Any], b: dict[str, Any]) -> list[str]:
@@ -62,9 +67,11 @@ def grader_contrasts(among: Iterable[tuple[str, str]], a: Graders, b: Graders) -
 
 def graders_of(marts: Marts, model: str, run_id: str) -> Graders:
     graders: Graders = defaultdict(list)
+    here = f"model = {literal(model)} and run_id = {literal(run_id)}"
     for suite_id, metric, grader in marts.rows(
         "select distinct suite_id, metric, grader from marts.metric_results "
-        f"where is_counted and model = {literal(model)} and run_id = {literal(run_id)} order by all"
+        f"where is_counted and {here} union select suite_id, '{PASS}', grader "
+        f"from marts.case_results where grader != '(none)' and {here} order by all"
     ).values:
         graders[suite_id, metric].append(grader)
     return dict(graders)

@@ -22,11 +22,10 @@ with leaders as (
     where {here} and group_rank = 1 group by category, comparison_group
 ),
 pairs as (from marts.model_comparisons where {here} and comparison_group is not null)
-select category, leader, model_b as rival, method, p_value, verdict,
-    verdict = 'b_better' as is_ahead
+select pairs.*, leader, model_b as rival, verdict = 'b_better' as is_ahead
 from pairs inner join leaders using (category) where leader = model_a
 union all
-select category, leader, model_a, method, p_value, verdict, verdict = 'a_better'
+select pairs.*, leader, model_a, verdict = 'a_better'
 from pairs inner join leaders using (category) where leader = model_b
 """
 
@@ -136,9 +135,14 @@ def _verdict(rows: list[Row], pairs: _Pairs, is_whole_board: bool) -> str:
         "ahead": f"{leader} stands first, but did worse than {in_words(rivals['ahead'])} "
         "on what they both attempted.",
     }
+    if doubted := " ".join(sentence for outcome, sentence in doubts.items() if rivals[outcome]):
+        return doubted
+    lead = f"{leader} leads, and the data establishes its lead over every other model{place}."
+    if not rivals["behind elsewhere"]:
+        return lead
     return (
-        " ".join(sentence for outcome, sentence in doubts.items() if rivals[outcome])
-        or f"{leader} leads, and the data establishes its lead over every other model{place}."
+        f"{lead} But {_named(rivals['behind elsewhere'], 'and')} ran other items, as far as the "
+        "records show, and those may be harder."
     )
 
 
@@ -152,6 +156,10 @@ def _named(rivals: list[str], conjunction: str, *first: str) -> str:
 def _outcome(pair: Row | None) -> str:
     if pair is None or pair["p_value"] is None:
         return "untested"
-    if pair["verdict"] == "undecided":
-        return "tied" if pair["method"] == "paired" else "unpaired"
-    return "ahead" if pair["is_ahead"] else "behind"
+    is_paired = pair["method"] == "paired"
+    if pair["verdict"] != "undecided":
+        return "ahead" if pair["is_ahead"] else "behind" if is_paired else "behind elsewhere"
+    # The same gap on every item has no interval, and is undecided only for want of items.
+    if pair["ci_low"] is None and pair["p_value"] < 1:
+        return "untested"
+    return "tied" if is_paired else "unpaired"

@@ -11,6 +11,7 @@ from scorehouse.store.marts import Marts
 ALL = "(all)"
 DEFAULT_WINDOW, ALL_TIME = "30d", "all"
 METRICS = "metrics"
+PASS = "pass"  # the metric that a suite's cases make
 _MOST_NAMES = 6
 
 

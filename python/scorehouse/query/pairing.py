@@ -10,8 +10,7 @@ import numpy as np
 
 from scorehouse.errors import UsageError
 from scorehouse.query.directions import SIGNS
-from scorehouse.query.items import PASS, items_of
-from scorehouse.query.leaderboard import ALL
+from scorehouse.query.leaderboard import ALL, PASS
 from scorehouse.query.names import unknown_name
 from scorehouse.query.runs import Run
 from scorehouse.stats.arrays import Floats
@@ -28,19 +27,19 @@ with items as (
         *,
         bool_and(suite_name is not null) over (partition by suite_id, metric, is_case) as is_suite,
         if(is_suite, suite_name, category) as name
-    from ({items})
+    from marts.item_outcomes
+    where {old} or {new}
 ),
 placed as (
     select
-        items.*,
-        parts.part_id,
-        coalesce(parts.task_id, items.suite_id) as task_id,
-        [attempt_count, error_count, coalesce(mean, 'nan'), end_count, coalesce(case_weight, 1)]
-            as attempts
+        * replace (
+            if(is_suite, part_id, null) as part_id, if(is_suite, task_id, suite_id) as task_id
+        ),
+        [
+            attempt_count, error_count, coalesce(mean_value, 'nan'), end_count,
+            if(is_suite, case_weight, 1)
+        ] as attempts
     from items
-    left join intermediate.int_run_suites as parts
-        on is_suite
-            and (items.run_id, items.model, name) = (parts.run_id, parts.model, parts.suite_id)
     where {is_wanted}
 ),
 paired as (
@@ -134,7 +133,6 @@ def read_pairing(marts: Marts, old: Run | None, new: Run, metric: str | None) ->
     old_rows = "false" if old is None else old.condition
     rows = marts.rows(
         _PAIRS.format(
-            items=items_of(f"{old_rows} or {new.condition}"),
             old=old_rows,
             new=new.condition,
             is_wanted="true" if metric is None else f"{literal(metric)} in (metric, category)",

@@ -6,7 +6,6 @@ import json
 from typing import Any, NamedTuple
 
 from scorehouse.errors import UsageError
-from scorehouse.query.items import items_of
 from scorehouse.query.leaderboard import in_words
 from scorehouse.query.names import unknown_name
 from scorehouse.records.model import NO_RUN
@@ -34,7 +33,10 @@ with runs as (
     from marts.runs
     where base_model = {base_model} and run_id != '(none)'
 ),
-items as (select distinct run_id, model, suite_id, case_id from ({items})),
+items as (
+    select distinct run_id, model, suite_id, case_id
+    from marts.item_outcomes semi join runs using (run_id, model)
+),
 own as (select * from items where run_id = {run_id} and model = {model}),
 overlap as (
     select run_id, model, count(*) / (select count(*) from own) as share
@@ -156,8 +158,7 @@ def _match(system: Run, old: list[Run], new: list[Run]) -> Match:
 
 def _previous(marts: Marts, system: Run) -> list[Run]:
     names = {name: literal(getattr(system, name)) for name in ("run_id", "model", "base_model")}
-    items = items_of("(run_id, model) in (select (run_id, model) from runs)")
-    earlier = marts.column(_PREVIOUS_RUN.format(**names, items=items))
+    earlier = marts.column(_PREVIOUS_RUN.format(**names))
     if not earlier:
         raise UsageError(
             f"{system.base_model} has no run before {system.run_id!r}; name one with --baseline"

@@ -85,7 +85,8 @@ from (
 group by model;
 
 create view memory.intermediate.int_run_suites as
-select run_id, model, suite_id, suite_id as recorded_suite_id, suite_id as task_id, suite_id as part_id,
+select run_id, model, suite_id, suite_id as recorded_suite_id, 'pass' as recorded_metric,
+    suite_id as task_id, suite_id as part_id,
     true as is_alone, suite_id as stratum, 1e0 as share, 1e0 as case_weight, 1 as rate_count
 from scorehouse.marts.suite_scores;
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.resources import files
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import duckdb
@@ -33,12 +34,24 @@ class Rows:
         return cls(names, [[row[name] for name in names] for row in rows])
 
     def dicts(self) -> list[dict[str, Any]]:
-        return [dict(zip(self.columns, row, strict=True)) for row in self.values]
+        names = _distinct(self.columns)
+        return [dict(zip(names, row, strict=True)) for row in self.values]
 
     def frame(self) -> pl.DataFrame:
         import polars as pl
 
-        return pl.DataFrame(self.values, list(self.columns), orient="row", infer_schema_length=None)
+        names = _distinct(self.columns)
+        return pl.DataFrame(self.values, names, orient="row", infer_schema_length=None)
+
+
+def _distinct(columns: Sequence[str]) -> list[str]:
+    """A query may repeat a name, which an object or a frame cannot. The second `a` is `a_1`."""
+    names: list[str] = []
+    for name in columns:
+        numbered = (f"{name}_{number}" for number in count(1))
+        free = (each for each in numbered if each not in names and each not in columns)
+        names.append(next(free) if name in names else name)
+    return names
 
 
 class Marts:
@@ -60,7 +73,8 @@ class Marts:
     def frame(self, sql: str, parameters: Sequence[object] = ()) -> pl.DataFrame:
         import polars as pl
 
-        return pl.DataFrame(self.connection.sql(sql, params=parameters).to_arrow_table())
+        table = self.connection.sql(sql, params=parameters).to_arrow_table()
+        return pl.DataFrame(table.rename_columns(_distinct(table.column_names)))
 
     def build(self) -> dict[str, Any]:
         """Return this build's row of `audit.builds`, with its policy and settings decoded."""
