@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import shutil
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.util import cache_from_source
@@ -45,7 +44,7 @@ def checked_parse(target: Path, project: Path, shareable: bool) -> Iterator[None
     yield
     with suppress(OSError):
         checksum.write_bytes(digest())
-        if shared and is_new and not sys.dont_write_bytecode:
+        if shared and is_new:
             _copy(target, shared)
 
 
