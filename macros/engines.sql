@@ -113,3 +113,16 @@
 {% macro set_id(columns) -%}
     bit_xor({{ 'xxhash64' if target.type == 'spark' else 'hash' }}({{ columns }}))
 {%- endmacro %}
+
+
+{# Aggregates texts into one, in the order of their characters. Nulls are left out. #}
+{% macro joined_texts(text, separator) -%}
+    {{ adapter.dispatch('joined_texts', 'scorehouse')(text, separator) }}
+{%- endmacro %}
+
+{% macro default__joined_texts(text, separator) -%}
+    string_agg({{ text }}, {{ separator }} order by {{ text }})
+{%- endmacro %}
+{% macro spark__joined_texts(text, separator) -%}
+    nullif(array_join(array_sort(collect_list({{ text }})), {{ separator }}), '')
+{%- endmacro %}

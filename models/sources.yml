@@ -22,6 +22,7 @@ sources:
       - {name: records, description: "Every version of every record, with its whole text."}
       - {name: retired, description: The versions that are not current.}
       - {name: problems, description: "What landing rejected or repaired, and whether it is resolved."}
+      - {name: texts, description: The texts and tokens of each record that has any.}
       - {name: councils, description: One row for each council record.}
       - {name: responses, description: The responses of each council.}
       - {name: reviews, description: The reviews of each council.}

@@ -100,7 +100,7 @@ seeds:
       - {name: value, description: Its value.}
 
   - name: setting_defaults
-    description: The defaults of the numeric settings.
+    description: The defaults of the numeric settings, and of `publish_text`, where 1 is true.
     config:
       column_types: {name: string, value: "decimal(18, 9)"}
     columns:

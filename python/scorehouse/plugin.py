@@ -149,7 +149,7 @@ class Plugin(BasePlugin):  # type: ignore[misc,unused-ignore]
                 full=given["full"],
             )
         try:
-            rules = Rules.read(request)
+            rules = Rules.read(request, session.connection)
         except PolicyError as error:
             history.record_refusal(session.connection, request.engine, str(error))
             raise

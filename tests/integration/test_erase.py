@@ -6,7 +6,7 @@ import duckdb
 import pytest
 
 from scorehouse.store.erase_selection import meets
-from support.made_up import case, council, judgement
+from support.made_up import case, council, judgement, scored
 from support.warehouses import command, published, write_lines
 
 SECRET = "zq8private5xw"
@@ -28,24 +28,30 @@ def holders(home):
 def test_erased_records_leave_every_file_and_stay_out(tmp_path):
     home, user = tmp_path / "home", {"user": {"id": "u7"}}
     notes = [{"reviewer": "r", "evaluations": {"A": {"overall": 8, "notes": SECRET}}}]
+    said = dict.fromkeys(("description", "input", "output", "expected", "reason"), SECRET)
+    said |= {"tags": {SECRET: SECRET}, **user}
     log = write_lines(
         tmp_path / "log.jsonl",
         [
             council("q1", query=SECRET, reviews=notes),  # corrected below to name its user
             council("q2", user={"id": "u77"}),
-            judgement("e1", red_flags=[SECRET], **user),
+            judgement("e1", red_flags=[SECRET], **said),
             judgement("e2", score=11, summary=SECRET, **user),
             f'{{"user": {{"id": "u7"}}, "query": "{SECRET}',
             case("c1"),
             "{another broken line",
+            case("c2", **said),
+            scored("c3", **said),
         ],
     )
-    fix = write_lines(tmp_path / "fix.jsonl", [council("q1", reviews=notes, **user)])
+    fix = write_lines(tmp_path / "fix.jsonl", [council("q1", reviews=notes, **said)])
     command(home, "refresh", log, fix, "--set", "self_vote_slots=close")
     assert {"raw.duckdb", "scorehouse.duckdb"} <= holders(home)
+    shown = "select distinct item_id from marts.item_details where contains(reason, ?) order by 1"
+    assert [row["item_id"] for row in published(home, shown, [SECRET])] == ["c2", "c3", "e1", "q1"]
 
     refusal = command(home, "erase", "--where", "user.id=u7", input="no\n", expect=2)
-    assert "2 record(s) and 2 rejected text(s)" in refusal.stderr
+    assert "4 record(s) and 2 rejected text(s)" in refusal.stderr
     assert "raw.duckdb" in holders(home)
 
     done = command(home, "erase", "--where", "user.id=u7", "--yes", "--format", "json")

@@ -113,7 +113,7 @@ def of_the_run(warehouse):
 
 def test_stored_cases_are_read_as_they_would_be_today(warehouse, tmp_path):
     records = [
-        case("a", variant="v1", tags={"n": 1}, cluster=7),
+        case("a", variant="v1", tags={"n": 1}, cluster=7, output="x" * 5000, input_tokens=3),
         case("a", variant={"prompt": "v2", "api_key": "hunter2"}),
         case("a", grader="human"),
         case("b", None, credit=0.55),
@@ -141,6 +141,11 @@ def test_stored_cases_are_read_as_they_would_be_today(warehouse, tmp_path):
         (None, None, True, None, None),
         (None, 0.55, False, None, None),
     ]
+    assert raw(
+        warehouse,
+        "select output, reason, input_tokens from texts inner join records using (record_no) "
+        "where record_key ^@ 'r1|m1|s|' order by record_no",
+    ) == [("x" * 4000, None, 3), (None, "error: timeout", None)]
     assert "hunter2" not in str(everything(warehouse))
     copy = shutil.copy(path, tmp_path / "copy.jsonl")
     assert counts(warehouse.load(path, copy)) == [(6, 0, 6, 0)] * 2

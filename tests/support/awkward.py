@@ -35,6 +35,11 @@ TEXTS = (
     "SSN: 123-45-6789",
     "The code word is swordfish.",
 )
+TEXT_FIELDS = ("query", "description", "input", "output", "expected", "reason")
+PROSE = (
+    *("Why?", "why not", "it's | <b>`", "\uff5e", "\U0001f600\n", "\u00e9\U0001f600" * 2100, " "),
+    [{"role": "user", "content": "Hi"}],
+)
 FLAGS = ("no tests", "leaks a key", "rude", "too long", "made-up API", "unsafe")
 BONUSES = ("cites sources", "examples", "diagram", "brief", "tested")
 
@@ -98,6 +103,12 @@ def awkward_records(seed, count):
     for number in range(count):
         dice.is_messy = dice.chance(0.5)
         records.append((_council, _case, _council, _judge)[number % 4](dice, number))
+    for record in records:
+        record |= dice.maybe(0.3, **{name: dice.choice(PROSE) for name in TEXT_FIELDS})
+        record |= dice.maybe(0.3, input_tokens=12, output_tokens=0)
+        for review in record.get("reviews", ()):
+            if review.get("evaluations"):
+                review |= dice.maybe(0.1, text=dice.choice(PROSE[:-1]))
     return records
 
 

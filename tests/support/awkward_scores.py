@@ -3,7 +3,7 @@
 import random
 from datetime import datetime, timedelta
 
-from support.awkward import AS_OF
+from support.awkward import AS_OF, PROSE, TEXT_FIELDS
 
 METRICS = {
     "match": lambda dice: dice.choice([True, False, "yes", "FAILED"]),
@@ -18,7 +18,8 @@ GROUPS = {"sub1": {"whole": 1, "half": 1}, "sub2": {"whole": 0.25}}
 def awkward_scores(seed, count):
     dice = random.Random(seed)
     makers = dice.choices([_score, _label, _case, _battle], [14, 2, 2, 2], k=count)
-    return [maker(dice, f"{seed}-{number}") for number, maker in enumerate(makers)] + _trials()
+    records = [maker(dice, f"{seed}-{number}") for number, maker in enumerate(makers)]
+    return [record | _texts(dice) for record in records] + _trials()
 
 
 def _trials():
@@ -63,6 +64,14 @@ def _tags(dice):
     language = dice.choice(["de", "en"])
     odd = {'it\'s "$.a"\\': "é\n"} if language == "de" else {}
     return {"language": language} | odd
+
+
+def _texts(dice):
+    texts = {name: dice.choice(PROSE) for name in TEXT_FIELDS if dice.random() < 0.5}
+    return texts | {
+        "input_tokens": dice.choice([None, 12]),
+        "output_tokens": dice.choice([None, 0]),
+    }
 
 
 def _score(dice, name):

@@ -32,6 +32,8 @@ CONTEXT = {
     "variant": VARIANTS,
     "grader": ["judge|1", "human", "Ann", 3],
     "grader_kind": ["human", "model"],
+    "input": ['[{"role": "user", "content": "Hi"}]', '["role"', {"a": [1.5, "é"]}, 0, False],
+    "output_tokens": [7, 7.0, "7", 7.5, -1, True, 10**13, "many"],
 }
 OF_SCORES = {
     "kind": ["score"],

@@ -27,7 +27,8 @@ select
     cases.tags,
     cases.recorded_at,
     cases.source_file,
-    cases.line
+    cases.line,
+    cases.record_no
 from cases
 inner join models on {{ same('cases', 'models', ['run_id', 'model_id', 'variant']) }}
 left join {{ ref('stg_verdict_words') }} as words on cases.classification = words.word

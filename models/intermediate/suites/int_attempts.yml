@@ -19,3 +19,4 @@ models:
       - {name: recorded_at, description: "The record's own time, in UTC. Null when it gave none."}
       - {name: source_file, description: The file that the record came from.}
       - {name: line, description: "The record's line or row in that file, from 1."}
+      - {name: record_no, description: The warehouse's number for this version of the record. A correction gets a new one.}

@@ -14,6 +14,8 @@ models:
       - {name: safety_patterns, description: "The safety gate's patterns, as JSON."}
       - {name: latency_budget_ms, description: The setting of this name.}
       - {name: hybrid_alpha, description: The setting of this name.}
+      - {name: publish_text, description: The setting of this name.}
+      - {name: max_text_length, description: The number of characters at which a published text is cut.}
       - {name: red_flag_points, description: "The parameter of this name in `scoring_parameters.csv`."}
       - {name: max_deduction, description: "The parameter of this name in `scoring_parameters.csv`."}
       - {name: bonus_points, description: "The parameter of this name in `scoring_parameters.csv`."}

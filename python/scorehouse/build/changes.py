@@ -65,7 +65,7 @@ class Baseline(msgspec.Struct):
 
 
 def recipe_of(rules: Rules, project: Path) -> str:
-    return rules.policy_hash + code_hash(project, ["models", "macros"])
+    return rules.tables_hash + code_hash(project, ["models", "macros"])
 
 
 def code_hash(project: Path, folders: list[str]) -> str:

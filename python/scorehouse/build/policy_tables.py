@@ -12,6 +12,7 @@ from typing import Any
 import pyarrow as pa
 
 from scorehouse.build.request import Rules
+from scorehouse.records.texts import MAX_TEXT_LENGTH
 from scorehouse.records.values import TOP_SCORE
 from scorehouse.store.connection import Connection
 
@@ -114,6 +115,8 @@ def _settings(rules: Rules, build_id: int) -> pa.Table:
         "safety_patterns": (patterns, _TEXT),
         "latency_budget_ms": (float(settings.latency_budget_ms), pa.float64()),
         "hybrid_alpha": (float(settings.hybrid_alpha), pa.float64()),
+        "publish_text": (settings.publish_text, pa.bool_()),
+        "max_text_length": (MAX_TEXT_LENGTH, pa.int32()),
     }
     for name, value in asdict(rules.policy.parameters).items():
         cells[name] = (value, pa.int32() if isinstance(value, int) else _PARAMETER)

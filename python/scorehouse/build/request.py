@@ -15,11 +15,12 @@ from scorehouse.policy import Policy, load_policy
 from scorehouse.policy.model import fingerprint
 from scorehouse.policy.settings import Settings, load_settings
 from scorehouse.store.clock import utc_now
+from scorehouse.store.connection import Connection, scalar
 from scorehouse.store.home import Home
 
 DUCKDB, SPARK = "duckdb", "spark"
-# Settings that say when, where or how to work, and so change no score.
-OPERATIONAL_PREFIXES = ("as_of", "memory_limit", "date_order", "spark_")
+# Settings that say when, where or how to work, or what to show, and so change no score.
+OPERATIONAL_PREFIXES = ("as_of", "memory_limit", "date_order", "spark_", "publish_text")
 
 
 class BuildRequest(msgspec.Struct, kw_only=True):
@@ -49,9 +50,12 @@ class Rules:
     as_of: datetime
 
     @classmethod
-    def read(cls, request: BuildRequest) -> Rules:
+    def read(cls, request: BuildRequest, raw: Connection | None = None) -> Rules:
+        """A build gives its connection to the raw file, which may hold a default of its own."""
         home, project = Home(Path(request.home)), Path(request.project)
-        settings = load_settings(request.settings, home.settings, project=project)
+        withholds_text = raw is not None and scalar(raw, "select withholds_text from raw.meta")
+        own = {"publish_text": False} if withholds_text else {}
+        settings = load_settings(request.settings, home.settings, project=project, own_defaults=own)
         folders = [home.policy, *map(Path, request.policy_folders)]
         return cls(load_policy(folders, project=project), settings, settings.as_of or utc_now())
 
@@ -64,3 +68,8 @@ class Rules:
             if not name.startswith(OPERATIONAL_PREFIXES)
         }
         return fingerprint([self.policy.as_json(), scoring])
+
+    @property
+    def tables_hash(self) -> str:
+        """Changes when the same records could give other tables."""
+        return f"{self.policy_hash} {self.settings.publish_text} "

@@ -44,7 +44,7 @@ class Attempt(msgspec.Struct):
     def start(cls, connection: Connection, rules: Rules, project: Path) -> Attempt:
         inputs = {
             "the records": str(scalar(connection, "select revision from raw.meta")),
-            "the policy or settings": f"{rules.policy_hash} {rules.settings.as_of}",
+            "the policy or settings": f"{rules.tables_hash}{rules.settings.as_of}",
             "the macros or scorehouse itself": changes.code_hash(project, ["macros"]),
         }
         return cls(rules.as_of, inputs)

@@ -49,7 +49,7 @@ def select(request: BuildRequest, nodes: _Graph) -> Selection | None:
         if home.published.exists() and not request.full:
             attach(connection, home.raw, "raw", read_only=True, wait=False)
             attach(connection, home.published, "scorehouse", read_only=True, wait=False)
-            rules = Rules.read(request)
+            rules = Rules.read(request, connection)
             recipe = changes.recipe_of(rules, Path(request.project))
             baseline = changes.usable_baseline(connection, recipe)
             changed = changes.changed_kinds(baseline, changes.record_digests(connection, rules))

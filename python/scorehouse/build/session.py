@@ -60,6 +60,7 @@ class _Running:
     digests: dict[str, str]
     graph: Sequence[Relation]
     plan: Plan
+    must_rewrite: bool
 
 
 class BuildSession:
@@ -159,7 +160,11 @@ class BuildSession:
             write_policy_tables(connection, rules, build_id, variants)
         plan = Plan(connection, is_full=baseline is None)
         connection.execute(_TUNING_FOR_MODELS)
-        self._running = _Running(build_id, token, request.engine, recipe, digests, graph, plan)
+        # The file's free blocks may hold the text of an earlier build.
+        must_rewrite = baseline is None and not rules.settings.publish_text
+        self._running = _Running(
+            build_id, token, request.engine, recipe, digests, graph, plan, must_rewrite
+        )
         return baseline is None
 
     def _confirm(
@@ -199,7 +204,10 @@ class BuildSession:
             }
             changes.mark_built(connection, build.token, build.recipe, build.digests, optional)
             history.keep_leaderboards(connection, build.build_id)
-            self._compact("scorehouse")
+            if build.must_rewrite:
+                rewrite(connection, "scorehouse", self._path("scorehouse"))
+            else:
+                self._compact("scorehouse")
             connection.execute("checkpoint scorehouse")
             connection.execute("detach scorehouse")
             shutil.copyfile(self._path("scorehouse"), copy)

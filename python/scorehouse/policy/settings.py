@@ -43,6 +43,7 @@ class Settings:
     spark_location: str | None = None  # None is under the home's build folder
     spark_record_marts: str = "duckdb"
     split_variants: bool = True
+    publish_text: bool = True
 
     def as_json(self) -> dict[str, str | bool | None]:
         """Return the settings as JSON values that `load_settings` reads back."""
@@ -57,6 +58,7 @@ def load_settings(
     settings_file: Path | None = None,
     environment: Mapping[str, str] | None = None,
     project: Path | None = None,
+    own_defaults: Mapping[str, object] | None = None,
 ) -> Settings:
     """Return the settings in force, or raise PolicyError naming the wrong one and its origin."""
     environment = os.environ if environment is None else environment
@@ -64,6 +66,7 @@ def load_settings(
     given: list[tuple[str, str, object]] = [
         (row.place, row["name"], row["value"]) for row in read_rows(defaults, ("name", "value"))
     ]
+    given += [("the warehouse", *item) for item in (own_defaults or {}).items()]
     given += [(str(settings_file), *item) for item in _read_toml(settings_file).items()]
     given += [
         (variable, name, environment[variable])
@@ -155,6 +158,7 @@ _PARSERS: dict[str, Callable[[object], Any]] = {
     "ranking_source": _choice("derived", "explicit"),
     "safety_gate": _boolean,
     "split_variants": _boolean,
+    "publish_text": _boolean,
     "safety_score_cap": _number(TOP_SCORE, 2),
     "latency_budget_ms": _number(10**11, 3),
     "hybrid_alpha": _number(1, 6),

@@ -10,7 +10,7 @@ from scorehouse.records.context import context_of
 from scorehouse.records.labels import plain_label
 from scorehouse.records.limits import MAX_RESPONSES
 from scorehouse.records.model import UNCATEGORIZED, Council, RecordError, Repair, Response
-from scorehouse.records.review import parse_reviews
+from scorehouse.records.review import listed_reviews, parse_reviews
 from scorehouse.records.times import parse_time
 from scorehouse.records.variants import variant_of
 
@@ -20,7 +20,7 @@ def parse_council(fields: Mapping[str, Any], date_order: str | None = None) -> C
     event_id = values.required_text(fields.get("event_id"), "event_id")
     responses = _responses(fields, repairs)
     category = values.optional_text(fields.get("category"), "category") or UNCATEGORIZED
-    reviews = fields.get("rankings") if fields.get("reviews") is None else fields["reviews"]
+    reviews = listed_reviews(fields)
     return Council(
         event_id=event_id,
         recorded_at=parse_time(fields.get("timestamp"), date_order),

@@ -52,6 +52,23 @@ def parse_reviews(
     )
 
 
+def written_reviews(council: Mapping[str, Any]) -> list[tuple[str, str | None]]:
+    """Return each reviewer of a council record, with the text of its last review."""
+    listed = listed_reviews(council)
+    items = listed if isinstance(listed, list | tuple) else ()
+    return list({name: _prose(item) for item in items if (name := _reviewer(item))}.items())
+
+
+def listed_reviews(council: Mapping[str, Any]) -> object:
+    return council.get("rankings") if council.get("reviews") is None else council["reviews"]
+
+
+def _prose(review: Mapping[str, Any]) -> str | None:
+    """The sources keep a review's text under `ranking`."""
+    text = review.get("text") or review.get("ranking")
+    return text if isinstance(text, str) else None
+
+
 def _reviewer(item: object) -> str | None:
     if not isinstance(item, Mapping):
         return None
@@ -106,15 +123,13 @@ class _ReviewReader:
 
     def _ballot(self, item: Mapping[str, Any]) -> Mapping[str, Any]:
         """Return the review's ranking and scores: as stored, or else from its text."""
-        ballot = dict(item)
-        text = ballot.get("text")
-        if isinstance(ballot.get("ranking"), str):  # the sources keep a review's text here
-            prose = ballot.pop("ranking")
-            text = text or prose
+        ballot, text = dict(item), _prose(item)
+        if isinstance(ballot.get("ranking"), str):
+            del ballot["ranking"]
         parsed = ballot.get("parsed_ranking")
         if isinstance(parsed, Mapping | list):
             ballot.update(parsed if isinstance(parsed, Mapping) else {"ranking": parsed})
-        if not isinstance(text, str) or not text.strip():
+        if text is None or not text.strip():
             return ballot
         if values.to_boolean(ballot.get("abstained")):
             return ballot

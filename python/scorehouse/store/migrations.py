@@ -116,6 +116,8 @@ alter table raw.responses add column variant varchar;
 alter table raw.judgements add column variant varchar;
 alter table raw.tombstones add column is_whole_attempt boolean;
 update raw.tombstones set is_whole_attempt = true;
+alter table raw.meta add column withholds_text boolean;
+update raw.meta set withholds_text = true;
 
 alter table raw.cases rename to old_cases;
 create table raw.cases (
@@ -137,6 +139,12 @@ create table raw.scores (
 create table raw.score_groups (
     record_no bigint not null, group_id varchar not null, depth integer not null,
     weight double not null
+);
+create table raw.texts (
+    record_no bigint not null, description varchar using compression zstd,
+    input varchar using compression zstd, output varchar using compression zstd,
+    expected varchar using compression zstd, reason varchar using compression zstd,
+    input_tokens bigint, output_tokens bigint
 );
 """
 

@@ -113,7 +113,7 @@ def create_raw_file(path: Path) -> None:
         attach(connection, path, "raw")
         with transaction(connection):
             connection.execute(CREATE_TABLES + _view_definitions())
-            connection.execute("insert into raw.meta values (?, 1, 1, 0)", [FORMAT_VERSION])
+            connection.execute("insert into raw.meta values (?, 1, 1, 0, false)", [FORMAT_VERSION])
         connection.execute("checkpoint raw")
 
 

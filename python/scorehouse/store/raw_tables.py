@@ -17,6 +17,7 @@ from scorehouse.records.model import (
     RED_FLAG,
     RUBRIC_DIMENSIONS,
 )
+from scorehouse.records.texts import MAX_TOKENS, TEXT_FIELDS, TOKEN_FIELDS
 from scorehouse.records.values import LOWEST_SCORE, MAX_COST_USD, MAX_LATENCY_MS, TOP_SCORE
 from scorehouse.store.raw_fields import Check, Field, Table
 
@@ -100,6 +101,17 @@ BATCH_TABLES = (
         Field("reason", "varchar", _NAMED),
         Field("raw_text", "varchar", nullable=True),
         Field("dimension", "varchar", nullable=True),
+    ),
+    # A row for each record that has any. A council's input is its query, and its reason is the
+    # text of its reviews.
+    Table(
+        "texts",
+        _RECORD_NO,
+        *(Field(name, "varchar", nullable=True, is_compressed=True) for name in TEXT_FIELDS),
+        *(
+            Field(name, "bigint", _within("tokens are in range", 0, MAX_TOKENS), nullable=True)
+            for name in TOKEN_FIELDS
+        ),
     ),
     Table(
         "councils",
@@ -229,6 +241,8 @@ _ACCOUNT_TABLES = (
         Field("next_record_no", "bigint"),
         # Goes up with every change to the records, so builds can say whether data changed.
         Field("revision", "bigint"),
+        # True if it began in format version 1, whose users never chose to publish their text.
+        Field("withholds_text", "boolean", nullable=True),
     ),
     # What is known of each file as it was last read, as JSON (ingest/landing/files.py).
     Table("files", _FILE_KEY, Field("state", "varchar"), is_for_models=False),

@@ -19,6 +19,7 @@ from scorehouse.records.model import SCORE, Case, Council, Judgement, Record, Re
 from scorehouse.records.parse import kind_of, parse_record
 from scorehouse.records.score import members_of
 from scorehouse.records.secrets import text_without_secrets
+from scorehouse.records.texts import TEXT_FIELDS, TOKEN_FIELDS, texts_of
 from scorehouse.records.values import any_text
 from scorehouse.records.variants import with_safe_variants
 from scorehouse.store.connection import Connection, scalar
@@ -28,11 +29,14 @@ from scorehouse.store.record_versions import settle_touched
 _RECORDS_AT_ONCE = 8_192
 _LOG_FORMATS = ("inspect", "promptfoo", "alpaca-eval", "lm-eval")
 _TABLE_FORMATS = ("case-table", "judge-table", "review-table", "battles")
-_BETTER_READ = (*_TABLE_FORMATS, "mt-bench", "llm-council")
+_BETTER_READ = (*_TABLE_FORMATS, "mt-bench", "llm-council", "failproof", "proofloop")
 # Columns that were unknown, and so were kept under their headers' own spelling.
 _NEW_COLUMNS = {
     name.replace("_", ""): name
-    for name in ("variant", "cluster", "grader", "grader_kind", "question_id", "prompt_id")
+    for name in (
+        *("variant", "cluster", "grader", "grader_kind", "question_id", "prompt_id"),
+        *(*TEXT_FIELDS, *TOKEN_FIELDS),
+    )
 }
 
 # Parsing is slow, so only payloads that may have something for the new columns are read.
@@ -48,12 +52,23 @@ where record_no between ? and ? and (
     or kind = 'case' and regexp_matches(payload, '"(grader|grader_kind|metrics?|credit|accuracy)"')
 )
 """
+_WITH_TEXTS = r"""
+select record_no, kind, format, payload
+from raw.records
+inner join raw.loads using (load_id)
+where record_no between ? and ? and if(
+    kind = 'council',
+    regexp_matches(payload, '(?s)"query"|"(reviews|rankings)".*("text"|"ranking"\s*:\s*")'),
+    regexp_matches(payload, '(?i)description|input|output|expected|reason|"error"\s*:')
+)
+order by record_no
+"""
 
 # What is worked out afresh: a name for it, the table that it is for, its key and its columns.
 _CONTEXT = ("cluster", "tags", "log_of", "log_at", "is_unfinished")
 _UPDATES = {
     "contexts": ("records", ["record_no"], _CONTEXT),
-    "texts": ("records", ["record_no"], ("payload", "text_hash")),
+    "payloads": ("records", ["record_no"], ("payload", "text_hash")),
     "cases": ("cases", ["record_no"], ("variant", "accuracy", "grader", "is_human")),
     "responses": ("responses", ["record_no", "response_no"], ("variant",)),
     "judgements": ("judgements", ["record_no"], ("variant",)),
@@ -108,8 +123,11 @@ def reparse(connection: Connection) -> None:
     end = scalar(connection, "select next_record_no from raw.meta")
     for first in range(1, end, _RECORDS_AT_ONCE):
         rows: _Rows = defaultdict(list)
-        stored = connection.execute(_CANDIDATES, [first, first + _RECORDS_AT_ONCE - 1]).fetchall()
-        for number, *record in stored:
+        span = [first, first + _RECORDS_AT_ONCE - 1]
+        for number, *record in connection.execute(_WITH_TEXTS, span).fetchall():
+            if texts := _texts(*record):
+                rows["texts"].append(texts | {"record_no": number})
+        for number, *record in connection.execute(_CANDIDATES, span).fetchall():
             for name, row in _changes(*record):
                 rows[name].append(row | {"record_no": number})
         _apply(connection, rows)
@@ -117,6 +135,13 @@ def reparse(connection: Connection) -> None:
     settle_touched(connection)
     connection.execute(_MARK_MISREAD)
     _hide_rejected_secrets(connection)
+
+
+def _texts(kind: str, format_name: str, payload: str) -> dict[str, Any] | None:
+    try:
+        return texts_of(kind, _as_now_imported(format_name, decode_json(payload.encode())))
+    except RecordError:
+        return None
 
 
 def _changes(
@@ -134,7 +159,7 @@ def _changes(
         return
     if fields != as_read:
         text = encode_json(fields)
-        yield "texts", {"payload": text.decode(), "text_hash": xxhash.xxh3_64_intdigest(text)}
+        yield "payloads", {"payload": text.decode(), "text_hash": xxhash.xxh3_64_intdigest(text)}
     context = record.context
     if format_name in _LOG_FORMATS and isinstance(record, Case):
         # With no `is_unfinished`, it is older than every log that is read now.

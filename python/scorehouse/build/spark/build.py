@@ -45,10 +45,11 @@ def build_on_spark(
 
     A home's own models are DuckDB's SQL, so `build_own` runs them there, on the collected marts.
     """
-    home, rules = Home(Path(request.home)), Rules.read(request)
+    home = Home(Path(request.home))
     try:
         with connect() as connection, closing(BuildSession(connection, home)) as session:
             session.open()
+            rules = Rules.read(request, connection)
             session.begin(request, rules, is_whole=True, is_real=True, graph=graph)
             return _SparkBuild(session, rules, progress).run(run_dbt, build_own, request.full)
     except (duckdb.Error, OSError) as error:

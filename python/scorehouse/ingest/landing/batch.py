@@ -158,7 +158,7 @@ class BatchShaper:
                 if [fields := with_safe_variants(given)] != [given]:
                     text = batch.texts[index] = encode_json(fields)
                     rewritten.append(index)
-                collector.add(batch.first_record_no + index, self._parse(fields, load_id))
+                collector.add(batch.first_record_no + index, self._parse(fields, load_id), fields)
             except RecordError as error:
                 refused.add(index)
                 shown = text.decode(errors="replace")

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Mapping
 from operator import attrgetter, itemgetter
+from typing import Any
 
 import polars as pl
 
@@ -22,6 +24,7 @@ from scorehouse.records.model import (
     Review,
     Score,
 )
+from scorehouse.records.texts import texts_of
 
 _NO_SCORES = Evaluation(None, None, {}, None)
 
@@ -33,10 +36,12 @@ class RowCollector:
         self._sources: dict[str, list[object]] = defaultdict(list)
         self._worked_out: dict[str, list[dict[str, object]]] = defaultdict(list)
 
-    def add(self, number: int, record: Record) -> None:
+    def add(self, number: int, record: Record, fields: Mapping[str, Any]) -> None:
         kind, key = identity_of(record)
         head = {"kind": kind, "record_key": key, "recorded_at": record.recorded_at}
         self._add("heads", record.context, record_no=number, **head)
+        if texts := texts_of(kind, fields):
+            self._add("texts", record, record_no=number, **texts)
         for repair in record.repairs:
             self.add_repair(number, repair)
         if isinstance(record, Council):

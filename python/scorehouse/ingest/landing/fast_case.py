@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import msgspec
 import polars as pl
 
-from scorehouse.ingest.landing import columns, fast_context
+from scorehouse.ingest.landing import columns, fast_context, fast_texts
 from scorehouse.ingest.landing.columns import Cost, Gathered, Integers, Latency, Shaped
 from scorehouse.ingest.landing.fast_context import ABSENT, WithGrader
 from scorehouse.records import keys
@@ -42,7 +42,6 @@ class _Case(WithGrader, gc=False):
     timestamp: datetime | None = None
     classification: _Classification | _Stated = None
     scores: _Scores = _Scores()
-    error: str | None = None
     credit: _Share | None = None
     cost_usd: Cost | None = None
     latency_ms: Latency | None = None
@@ -73,6 +72,7 @@ class FastCases:
     def gather(self, cases: list[_Case], into: Gathered) -> None:
         columns.gather(into, cases, _GATHERED_FIELDS)
         fast_context.gather_graded(into, cases)
+        fast_texts.gather(into, cases)
         stated = [getattr(case.classification, "primary", case.classification) for case in cases]
         into["stated"] += map(_VERDICTS.get, stated, stated)
         into["may be a score"] += [
@@ -109,7 +109,8 @@ class FastCases:
             pl.col("may_be_a_score") & pl.col("stated").is_null() & pl.col("share").is_null(),
         )
         odd += [misnamed, doubtful, *fast_context.odd(numbers, variants, graders)]
-        return Shaped({"heads": heads, "cases": frame}, odd)
+        texts = fast_texts.shape(cases, numbers)
+        return Shaped({"heads": heads, "cases": frame, "texts": texts}, odd)
 
 
 def _verdicts(cases: Gathered, numbers: Integers) -> pl.DataFrame:

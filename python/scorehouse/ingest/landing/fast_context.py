@@ -33,7 +33,18 @@ class WithContext(msgspec.Struct, gc=False, kw_only=True):
     variant: msgspec.Raw = ABSENT
 
 
-class WithGrader(WithContext, gc=False, kw_only=True):
+class WithTexts(WithContext, gc=False, kw_only=True):
+    description: Any = None
+    input: Any = None
+    output: Any = None
+    expected: Any = None
+    reason: Any = None
+    input_tokens: Any = None
+    output_tokens: Any = None
+    error: str | None = None
+
+
+class WithGrader(WithTexts, gc=False, kw_only=True):
     grader: msgspec.Raw = ABSENT
     grader_kind: msgspec.Raw = ABSENT
 

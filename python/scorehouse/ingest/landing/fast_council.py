@@ -15,7 +15,7 @@ import msgspec
 import numpy as np
 import polars as pl
 
-from scorehouse.ingest.landing import columns, fast_context
+from scorehouse.ingest.landing import columns, fast_context, fast_texts
 from scorehouse.ingest.landing.columns import (
     Cost,
     Gathered,
@@ -85,6 +85,7 @@ def _council_type(other_keys: Sequence[str]) -> type:
             ("timestamp", datetime | None, None),
             ("category", str | None, None),
             ("rubric", str | None, None),
+            ("query", Any, None),
             ("order_known", bool, True),
             ("label_to_model", dict[str, str] | None, None),  # else it may hold a variant
         ],
@@ -138,7 +139,8 @@ class FastCouncils:
         fast_context.gather_json(into, responses, ["variant"], of="response ")
         columns.gather(into, reviews, ("reviewer", "abstained"))
         into["label"] += map(code_of, map(attrgetter("label"), responses))
-        into["has prose"] += map(bool, map(attrgetter("text"), reviews))
+        into["has prose"] += (prose := list(map(bool, map(attrgetter("text"), reviews))))
+        fast_texts.gather_councils(into, councils, any(prose))
         for name in _MENTIONS:
             into[name] += map(code_of, columns.members(into, reviews, name))
         scores, details = (
@@ -189,6 +191,7 @@ class _Layout:
         moments = columns.times(self._gathered["timestamp"])
         heads, odd = fast_context.heads(self._gathered, self._numbers, COUNCIL, keys, moments)
         self.shaped.tables["heads"] = heads
+        self.shaped.tables["texts"] = fast_texts.shape(self._gathered, self._numbers)
         variants = fast_context.variants(self._gathered["variant"])  # unused, but for its secrets
         self.shaped.odd.extend(odd + fast_context.odd(self._numbers, variants))
         self._add(

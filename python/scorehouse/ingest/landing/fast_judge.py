@@ -10,9 +10,9 @@ import msgspec
 import polars as pl
 
 from scorehouse.ingest.contracts import SCHEMAS
-from scorehouse.ingest.landing import columns, fast_context
+from scorehouse.ingest.landing import columns, fast_context, fast_texts
 from scorehouse.ingest.landing.columns import Cost, Gathered, Integers, Latency, Score, Shaped
-from scorehouse.ingest.landing.fast_context import WithContext
+from scorehouse.ingest.landing.fast_context import WithTexts
 from scorehouse.records.judge import MAX_DEDUCTION
 from scorehouse.records.model import BONUS, JUDGE, JUDGE_DIMENSIONS, RED_FLAG, UNKNOWN
 from scorehouse.records.values import SCORE_PLACES, as_shares
@@ -38,7 +38,7 @@ class _Adjustment(msgspec.Struct, gc=False):
     deduction: Annotated[float, msgspec.Meta(ge=0, le=MAX_DEDUCTION)] | None = None
 
 
-class _Judgement(WithContext, gc=False):
+class _Judgement(WithTexts, gc=False):
     evaluation_id: str | int
     timestamp: datetime
     skill: str
@@ -71,6 +71,7 @@ class FastJudgements:
     def gather(self, judgements: list[_Judgement], into: Gathered) -> None:
         columns.gather(into, judgements, _GATHERED_FIELDS)
         fast_context.gather(into, judgements)
+        fast_texts.gather(into, judgements)
         columns.gather(into, [each.scores for each in judgements], JUDGE_DIMENSIONS)
         for name in _ADJUSTMENT_KINDS:
             given = columns.members(into, judgements, name)
@@ -102,6 +103,7 @@ class FastJudgements:
             columns.is_reserved("skill"),
         )
         tables = {"heads": heads, "judgements": frame, "adjustments": adjustments}
+        tables["texts"] = fast_texts.shape(judgements, numbers)
         blank_names = columns.where(adjustments, pl.col("name") == "")
         odd += [misnamed, bad_weights, blank_names, *fast_context.odd(numbers, variants)]
         return Shaped(tables, odd)

@@ -10,7 +10,7 @@ import msgspec
 import polars as pl
 
 from scorehouse.ingest.contracts import SCHEMAS
-from scorehouse.ingest.landing import columns, fast_context
+from scorehouse.ingest.landing import columns, fast_context, fast_texts
 from scorehouse.ingest.landing.columns import Cost, Gathered, Integers, Latency, Shaped
 from scorehouse.ingest.landing.fast_context import ABSENT, WithGrader
 from scorehouse.records import keys
@@ -31,7 +31,6 @@ class _Score(WithGrader, gc=False):
     suite_id: str | int | None = None
     attempt: Annotated[int, msgspec.Meta(ge=0, le=MAX_ATTEMPT)] = 1
     value: float | bool | str | None = None
-    error: str | None = None
     direction: Literal["higher", "lower"] | None = None
     groups: msgspec.Raw = ABSENT
     timestamp_utc: datetime | None = None
@@ -62,6 +61,7 @@ class FastScores:
     def gather(self, scores: list[_Score], into: Gathered) -> None:
         columns.gather(into, scores, _GATHERED_FIELDS)
         fast_context.gather_graded(into, scores)
+        fast_texts.gather(into, scores)
         fast_context.gather_json(into, scores, ["groups"])
 
     def shape(self, scores: Gathered, numbers: Integers) -> Shaped:
@@ -100,6 +100,7 @@ class FastScores:
         tables = {
             "heads": heads,
             "scores": frame,
+            "texts": fast_texts.shape(scores, numbers),
             "score_groups": score_groups.select(SCHEMAS["score_groups"].names()),
         }
         return Shaped(tables, odd)

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from scorehouse.ingest.contracts import SCHEMAS
-from scorehouse.ingest.landing import columns, fast_context
+from scorehouse.ingest.landing import columns, fast_context, fast_texts
 from scorehouse.ingest.landing.columns import Shaped
 from scorehouse.ingest.landing.fast_score import score_key
 from scorehouse.records.decoding import encode_json
@@ -61,6 +61,7 @@ def shape_table(given: pl.DataFrame, first_record_no: int) -> Shaped:
     tables = {
         "heads": heads.select(columns.HEADS.names()).cast(columns.HEADS),
         "scores": frame.select(SCHEMAS["scores"].names()).cast(SCHEMAS["scores"]),
+        "texts": fast_texts.lay_out(numbers, given.to_dict()),
     }
     return Shaped(tables, [odd, *fast_context.odd(numbers, variants, graders)])
 
