@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import datetime
 from itertools import chain
 from operator import attrgetter
@@ -94,6 +95,8 @@ def times(given: list[datetime | None]) -> pl.Series:
 
 
 def reals(given: list[Any], places: int | None = None) -> pl.Series:
+    with suppress(TypeError, ValueError):  # small whole numbers, as most scores are, go far faster
+        return pl.Series(np.frombuffer(bytes(given), np.uint8).astype(np.float64))
     column = pl.Series(pa.array(given, pa.float64()))
     return column if places is None else rounded(column, places)
 

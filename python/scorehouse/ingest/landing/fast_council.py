@@ -148,18 +148,13 @@ class FastCouncils:
             for name in ("scores", "evaluations")
         )
         into["score"] += scores
-        others = (f"other_{index}" for index in range(len(self._other_keys)))
-        columns.gather(into, details, others)
-        # The hottest loops of landing. Spelt out, they run twice as fast as `columns.gather`.
-        into["accuracy"] += [each.accuracy for each in details]
-        into["relevance"] += [each.relevance for each in details]
-        into["completeness"] += [each.completeness for each in details]
-        into["conciseness"] += [each.conciseness for each in details]
-        into["clarity"] += [each.clarity for each in details]
-        into["overall"] += [each.overall for each in details]
-        into["notes"] += [each.notes for each in details]
+        # The hottest loop of landing, so each evaluation is visited once and `shape` sorts it out.
+        into["evaluation fields"] += chain.from_iterable(map(msgspec.structs.astuple, details))
 
     def shape(self, gathered: Gathered, numbers: Integers) -> Shaped:
+        others = (f"other_{index}" for index in range(len(self._other_keys)))
+        names, fields = [*_EVALUATION_SCORES, "notes", *others], gathered.pop("evaluation fields")
+        gathered.update({name: fields[place :: len(names)] for place, name in enumerate(names)})
         labels, self._labels = list(self._labels.plain), _LabelCodes()
         return _Layout(gathered, numbers, labels, self._other_keys).shaped
 
