@@ -40,7 +40,7 @@ sys.addaudithook(strike)
 """
 STAGES = {
     "landing": "open|second.jsonl|all",
-    "building": "open|run/scorehouse/models/marts/scores/council_results.sql|parent",
+    "building": "open|run/scorehouse/models/intermediate/council/int_results.sql|parent",
     "ranking": "open|run/scorehouse/models/marts/leaderboards/leaderboards.sql|worker",
     "copying": "shutil.copyfile|scorehouse-build.duckdb|all",
     "renaming": "os.rename|publishing.duckdb|all",
