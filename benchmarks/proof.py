@@ -10,6 +10,7 @@ import argparse
 import sys
 
 from proof_audit import EVENTS, measure_audit
+from proof_cases import measure_inversions, measure_repeats
 from proof_councils import measure_boards, measure_self_preference
 from proof_gate import measure_gate
 from proof_grid import Results
@@ -30,18 +31,22 @@ def main() -> int:
     coverage = Results("Coverage of 95% intervals")
     alarms = Results("Equal models told apart", worst="highest")
     audit = Results(f"Reviewer audit at {EVENTS} events")
+    sound = Results("A sound suite has a case called inverted", worst="highest")
+    keys = Results("A wrong key is found")
     print("1/4 boards and ratings", file=sys.stderr)
     measure_boards(coverage, alarms, trials, seed)
     print("2/4 suites, metrics and the gate", file=sys.stderr)
     measure_suites(coverage, alarms, trials, seed)
     measure_metrics(coverage, trials, seed)
     measure_gate(alarms, trials, seed)
+    measure_repeats(coverage, trials, seed)
+    measure_inversions(sound, keys, trials, seed)
     print("3/4 a reviewer that favours itself", file=sys.stderr)
     measure_self_preference(alarms, trials, seed)
     print("4/4 the reviewer audit", file=sys.stderr)
     anomalous = measure_audit(audit, trials, seed)
 
-    tables = (coverage, alarms, audit)
+    tables = (coverage, alarms, sound, keys, audit)
     print(*(table.markdown() for table in tables), sep="\n\n")
     print()
     for noise, share in anomalous.items():

@@ -79,6 +79,13 @@ class PlainWarehouse:
         with open_marts(self.home) as marts:
             return read_standings(marts, choice, may_widen)
 
+    def pass_at_k(self, choice: Choice, k: int, may_widen: bool = False) -> Standings:
+        from scorehouse.query.repeats import read_repeats
+
+        board_named(choice.board)
+        with open_marts(self.home) as marts:
+            return read_repeats(marts, choice, k, may_widen)
+
     def compare(
         self,
         model_a: str,

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 from scorehouse.errors import UsageError
 from scorehouse.plain_warehouse import Files, PathLike, PlainWarehouse
 from scorehouse.progress import Progress
-from scorehouse.query.leaderboard import ALL, DEFAULT_WINDOW, Choice
+from scorehouse.query.leaderboard import ALL, ALL_TIME, DEFAULT_WINDOW, METRICS, Choice
 from scorehouse.store.home import Home
 from scorehouse.store.marts import open_marts
 
@@ -113,6 +113,29 @@ class Warehouse:
         # Here and in `sql` the rows come through Arrow, which keeps each column's SQL type.
         with open_marts(self._home) as marts:
             return marts.frame(Choice(board, window, category, metric).query(marts))
+
+    def pass_at_k(
+        self,
+        k: int | None = None,
+        *,
+        window: str = ALL_TIME,
+        suite: str = ALL,
+        metric: str | None = None,
+    ) -> pl.DataFrame:
+        """Return the chances that any, and all, of k attempts pass, in the runs that stand."""
+        from scorehouse.query.repeats import pass_at_k_query
+
+        with open_marts(self._home) as marts:
+            return marts.frame(pass_at_k_query(marts, Choice(METRICS, window, suite, metric), k))
+
+    def case_health(
+        self, *, suite: str | None = None, metric: str | None = None, finding: str | None = None
+    ) -> pl.DataFrame:
+        """Return how well each case tells systems apart, and what seems to be wrong with it."""
+        from scorehouse.query.repeats import case_health_query
+
+        with open_marts(self._home) as marts:
+            return marts.frame(case_health_query(marts, suite, metric, finding))
 
     def compare(
         self,

@@ -1,12 +1,18 @@
 """`marts.pass_at_k`, `marts.case_health` and `leaderboard --k`, on one warehouse."""
 
+import json
 import random
 from statistics import correlation, mean
 
+import numpy as np
 import pytest
 from pytest import approx
+from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 
+from scorehouse import Warehouse
+from scorehouse.errors import UsageError
+from scorehouse.simulation.inversions import Suites, draw_suites, measured
 from support import naive_repeats as naive
 from support.awkward_scores import awkward_scores
 from support.corpus import METRIC_CORPUS, needs_metric_corpus
@@ -79,13 +85,17 @@ GUESSER = {
     | {"lucky": [int(system == 0)]}
     for system in range(12)
 }
+# As in the proof: values by case and system.
+[SIMULATED] = draw_suites(Suites(has_wrong_key=True), np.random.default_rng(0), (1, 30, 40), False)
 ENDS = alike(5, low=[0], high=[1], gap=[1, None], both=[0, 1], none=[None])
+BETWEEN = {f"q{case}": [1, case % 2, 0, 0, 0] for case in range(12)}
 VERDICTS = {"q1": ["pass", "error", "refusal"], "q2": ["pass", "pass", "fail"]}
 
 RECORDS = [
     *scores("trials", TRIALS, timestamp="2026-06-20"),
     *scores("trials", {"strong": {"q1": [0, 0]}}, run="older", timestamp="2026-01-01"),
     *scores("trials", {"once": {"q1": [1]}}, timestamp="2026-06-20"),
+    *scores("between", {"a": BETWEEN}),
     *scores("rolling", TRIALS, run=None),
     *scores("leaks", TRIALS, metric="leak"),
     *scores("unsaid", TRIALS, metric="toxicity"),
@@ -115,6 +125,13 @@ RECORDS = [
     ),
     *scores("tiers", TIERS, metric="gain"),
     *scores("guesser", GUESSER),
+    *scores(
+        "simulated",
+        {
+            f"s{n}": {f"q{c:02}": [v] for c, v in enumerate(own)}
+            for n, own in enumerate(SIMULATED.T)
+        },
+    ),
     *(record for name in ("solved", "leak", "toxicity") for record in scores("ends", ENDS, name)),
     *(
         record
@@ -279,3 +296,74 @@ def test_a_wrong_key_among_passes_and_failures_is_found(home):
 def test_a_case_that_no_system_has_a_value_for_keeps_its_row(home):
     row = keyed(home, "case_health", "case_id", suite_id="ends", metric="solved")["none"]
     assert (row["system_count"], row["mean_score"], row["discrimination"]) == (0, None, None)
+
+
+def test_chances_between_the_ends_get_students_interval(home):
+    row = keyed(home, "pass_at_k", "k", suite_id="between")[2]
+    each = [naive.chances(own, 2)[0] for own in BETWEEN.values()]
+    limits = stats.t.interval(0.95, len(each) - 1, mean(each), stats.sem(each))
+    assert (row["pass_at_k_ci_low"], row["pass_at_k_ci_high"]) == approx(limits)
+
+
+def test_the_proof_measures_a_suite_as_the_warehouse_does(home):
+    [expected] = measured(SIMULATED[None])
+    rows = published(
+        home,
+        "select compared_count, rank_correlation, lowest_count, highest_count "
+        "from intermediate.int_case_fits "
+        "where category = 'simulated:solved' and compared_count > 0 order by case_id",
+    )
+    table = np.column_stack(list(vars(expected).values()))[~np.isnan(expected.correlation)]
+    assert np.array([list(row.values()) for row in rows]) == approx(table)
+    inverted = Warehouse(home).case_health(suite="simulated", finding="inverted")
+    assert inverted["case_id"].to_list() == ["q00"]
+
+
+def test_the_leaderboard_prints_both_figures_of_the_runs_that_stand(home):
+    printed = command(home, "leaderboard", "suites", "--k", 2, "--category", "trials").stdout
+    rows = keyed(home, "pass_at_k", suite_id="trials", run_id="r1", k=2)
+    lines = [" ".join(line.split()) for line in printed.splitlines()]
+    assert lines[1] == "model pass@2 95% interval pass^2 95% interval cases note"
+    for line, system in zip(lines[3:5], TRIALS, strict=True):
+        row = rows[system]
+        shown = [
+            f"{row[name]:.3f} {row[name + '_ci_low']:.3f} to {row[name + '_ci_high']:.3f}"
+            for name in ("pass_at_k", "pass_all_k")
+        ]
+        assert line.startswith(f"{system} {' '.join(shown)} {row['case_count']} of 20")
+    assert "Too few repeats to be shown: once." in lines
+
+
+def test_suites_are_printed_apart_and_programs_get_the_marts_rows(home):
+    arguments = ("leaderboard", "metrics", "--k", 3, "--window", "all")
+    printed = command(home, *arguments).stdout
+    assert "Suite leaks: leak (the lower value passes)" in printed
+    assert "Suite rolling: solved" in printed
+    rows = json.loads(command(home, *arguments, "--format", "json").stdout)
+    assert rows == Warehouse(home).pass_at_k(3).to_dicts()
+    assert {row["run_id"] for row in rows} == {"r1", "s4", "(none)"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "told"),
+    [
+        ("metrics --k 2 --category rolling", 0, "so this is the window all"),
+        ("metrics --k 2 --category rolling --window 7d", 0, "shown by --window all: rolling"),
+        ("metrics --k 2 --category live", 0, "whatever their age"),
+        ("metrics --k 4 --category verdicts", 0, "the most is 3. Try --k 3"),
+        ("metrics --k 6 --category trials", 0, "k stops at 5. Raise max_k"),
+        ("metrics --k 2 --category graded", 0, "No run that stands here repeats"),
+        ("metrics --k 2 --category trails", 0, "There are no scores in 'trails'"),
+        ("metrics --k 0", 2, "k must be a whole number from 1"),
+        ("council --k 2", 2, "only the leaderboards suites and metrics"),
+    ],
+)
+def test_it_says_why_it_shows_less_or_nothing(home, arguments, status, told):
+    done = command(home, "leaderboard", *arguments.split(), expect=status)
+    assert told in done.stdout + done.stderr
+
+
+def test_a_mistyped_name_is_not_taken_for_a_healthy_suite(home):
+    for mistake in ({"suite": "end"}, {"metric": "solve"}, {"finding": "flakey"}):
+        with pytest.raises(UsageError, match="did you mean"):
+            Warehouse(home).case_health(**mistake)

@@ -24,10 +24,7 @@ sums as (
             chances.chance.k,
             '{{ figure }}' as figure,
             cases.cluster_id,
-            1e0 as weight,
-            0e0 as origin,
-            1e0 as unit,
-            1e0 as end_share,
+            {{ count_where('chances.chance.' ~ figure ~ ' in (0, 1)') }} as end_count,
             {{ item_sums('chances.chance.' ~ figure) }}
         from cases
         inner join chances on {{ same('cases', 'chances', ['attempt_count', 'pass_count']) }}
@@ -36,8 +33,24 @@ sums as (
     {% endfor %}
 ),
 
+-- An interval is as near to Wilson's as the cases' chances are to plain passes and failures.
+-- At k = 1 it is the leaderboard's.
+framed as (
+    select
+        *,
+        1e0 as weight,
+        0e0 as origin,
+        1e0 as unit,
+        case
+            when k = 1 then 1e0
+            else {{ ratio('sum(end_count) over whole', 'sum(n) over whole') }}
+        end as end_share
+    from sums
+    window whole as (partition by {{ key | join(', ') }}, figure)
+),
+
 draws as (
-    {{ draw_sums('sums', key + ['figure']) }}
+    {{ draw_sums('framed', key + ['figure']) }}
 ),
 
 strata as (

@@ -23,13 +23,21 @@ def leaderboard(
     metric: Annotated[
         str | None, typer.Option(help="On the metrics board, show this one in full.")
     ] = None,
+    k: Annotated[
+        int | None,
+        typer.Option("--k", help="Show how often any, and all, of this many attempts pass."),
+    ] = None,
     home: HomeOption = None,
     output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Show a leaderboard, with intervals and the ranks that the data cannot rule out."""
     choice = Choice(board, DEFAULT_WINDOW if window is None else window, category, metric)
     may_widen = window is None and output_format.is_for_people
-    standings = Warehouse(home).plain.leaderboard(choice, may_widen)
+    plain = Warehouse(home).plain
+    if k is None:
+        standings = plain.leaderboard(choice, may_widen)
+    else:
+        standings = plain.pass_at_k(choice, k, may_widen)
     if standings.window != choice.window:
         say(f"The window {choice.window} is empty, so this is the window all.", output_format)
         print()
