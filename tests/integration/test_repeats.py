@@ -2,6 +2,8 @@
 
 import json
 import random
+import re
+import shlex
 from statistics import correlation, mean
 
 import numpy as np
@@ -16,9 +18,10 @@ from scorehouse.simulation.inversions import Suites, draw_suites, measured
 from support import naive_repeats as naive
 from support.awkward_scores import awkward_scores
 from support.corpus import METRIC_CORPUS, needs_metric_corpus
-from support.warehouses import command, keyed, published, write_lines
+from support.warehouses import PROJECT, command, keyed, published, write_lines
 
 AS_OF = "2026-07-01T00:00:00Z"
+EXAMPLE = PROJECT / "docs" / "examples" / "repeats.csv.gz"
 POLICY = {
     "metrics.csv": "metric,direction,scale_min,scale_max\nstars,,1,5\nleak,lower,,\n",
     "scoring_parameters.csv": "name,value\nmax_k,5\n",
@@ -152,7 +155,7 @@ def home(tmp_path_factory):
         write_lines(home / "policy" / name, text.splitlines())
     published_trials = [METRIC_CORPUS / "tau-bench"] if METRIC_CORPUS.is_dir() else []
     records = write_lines(home / "all.jsonl", RECORDS)
-    command(home, "refresh", records, *published_trials, "--set", f"as_of={AS_OF}")
+    command(home, "refresh", records, EXAMPLE, *published_trials, "--set", f"as_of={AS_OF}")
     return home
 
 
@@ -367,3 +370,11 @@ def test_a_mistyped_name_is_not_taken_for_a_healthy_suite(home):
     for mistake in ({"suite": "end"}, {"metric": "solve"}, {"finding": "flakey"}):
         with pytest.raises(UsageError, match="did you mean"):
             Warehouse(home).case_health(**mistake)
+
+
+def test_the_manual_shows_what_its_commands_print(home):
+    page = (PROJECT / "docs" / "repeats.md").read_text()
+    examples = re.findall(r"```sh example\n(.*?)\n```\n\n```text\n(.*?)```", page, re.DOTALL)
+    assert len(examples) == 2 and f"refresh {EXAMPLE.relative_to(PROJECT)}\n" in examples[0][0]
+    for script, shown in examples:
+        assert command(home, *shlex.split(script.splitlines()[-1])[1:]).stdout == shown

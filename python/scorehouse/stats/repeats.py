@@ -18,6 +18,7 @@ def pass_chances(attempts: int, passes: int, max_k: int) -> tuple[Floats, Floats
 
     # C(count, k) / C(attempts, k) as a running product, since the coefficients would overflow.
     def all_among(count: int) -> Floats:
-        return np.cumprod(np.maximum(count - drawn, 0) / (attempts - drawn))
+        return np.cumprod(np.maximum(count - drawn, 0) / (attempts - drawn), dtype=np.float64)
 
-    return 1 - all_among(attempts - passes), all_among(passes)
+    of_any: Floats = np.subtract(1, all_among(attempts - passes))
+    return of_any, all_among(passes)
