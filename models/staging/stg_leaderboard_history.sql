@@ -6,5 +6,6 @@ select
     category,
     model,
     score,
-    final_rank
+    final_rank,
+    comparison_group
 from {{ source('raw', 'leaderboard_history') }}

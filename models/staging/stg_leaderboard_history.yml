@@ -11,3 +11,4 @@ models:
       - {name: model, description: "The model after aliases with any settings that set it apart."}
       - {name: score, description: "The board's own figure: normalized Borda or pass rate from 0 to 1, or a mean score out of 10."}
       - {name: final_rank, description: "The rank within the board, window and category, from 1. Equal scores share a rank: 1, 1, 3."}
+      - {name: comparison_group, description: "The group that it was ranked in. Null for a build of release 0.1."}

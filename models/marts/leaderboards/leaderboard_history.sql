@@ -7,7 +7,8 @@ select
     category,
     model,
     score,
-    final_rank
+    final_rank,
+    comparison_group
 from {{ ref('stg_leaderboard_history') }}
 
 union all
@@ -19,6 +20,7 @@ select
     boards.category,
     boards.model,
     boards.score,
-    boards.final_rank
+    boards.final_rank,
+    boards.comparison_group
 from {{ ref('leaderboards') }} as boards
 cross join {{ ref('stg_settings') }} as settings

@@ -14,7 +14,16 @@ from scorehouse.store.marts import Marts, Rows
 
 LATEST, PREVIOUS = "latest", "previous"
 Build = dict[str, Any]
-_STANDINGS = "select *, null as grade from marts.leaderboard_history where build_id = {build_id}"
+# Release 0.1 kept no groups, so its builds take the published one's.
+_STANDINGS = """
+select
+    history.* exclude (comparison_group),
+    coalesce(history.comparison_group, today.comparison_group) as comparison_group,
+    null as grade
+from marts.leaderboard_history as history
+left join marts.leaderboards as today using (board, time_window, category, model)
+where history.build_id = {build_id}
+"""
 
 
 @dataclass(frozen=True)

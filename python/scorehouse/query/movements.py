@@ -19,6 +19,7 @@ from scorehouse.store.marts import Marts, Rows
 RENAMED, RESCORED, UNCHANGED = "renamed", "rescored", "unchanged"
 Row = dict[str, Any]
 _place = itemgetter("board", "time_window", "category")
+_groups = itemgetter("old_group", "new_group")
 
 _COLUMNS = (
     *("board", "time_window", "category", "model", "change"),
@@ -36,7 +37,9 @@ select
     old.score as old_score,
     new.score as new_score,
     old.grade as old_grade,
-    new.grade as new_grade
+    new.grade as new_grade,
+    old.comparison_group as old_group,
+    new.comparison_group as new_group
 from ({{old}}) as old
 full outer join ({{new}}) as new using (board, time_window, category, model)
 order by
@@ -79,9 +82,9 @@ class Movements:
 
 
 def compare_leaderboards(marts: Marts, old_query: str, new_query: str, view: View) -> Movements:
-    """Each query gives board, time_window, category, model, score, final_rank and grade."""
+    """Each query gives the columns of `marts.leaderboard_history`, and `grade`."""
     sides = marts.dicts(_BOTH_SIDES.format(old=old_query, new=new_query))
-    every = [row | _differences(row) for row in _within_groups(marts, join_renamed(sides))]
+    every = [row | _differences(row) for row in _within_groups(join_renamed(sides))]
     seen = [row for row in every if view.holds(row)]
     moved = [row for row in seen if _has_moved(row)]
     sentences = [_outcome(seen, moved), *_renames(seen), *_ranked_apart(seen)]
@@ -91,22 +94,18 @@ def compare_leaderboards(marts: Marts, old_query: str, new_query: str, view: Vie
     return Movements(Rows.from_dicts(shown, _COLUMNS), " ".join(sentences))
 
 
-def _within_groups(marts: Marts, rows: list[Row]) -> Iterator[Row]:
-    """Rank both sides within the published build's groups, since history keeps none.
+def _within_groups(rows: list[Row]) -> Iterator[Row]:
+    """Rank both sides within the new groups, as passing a model of another group is no move.
 
-    `final_rank` runs through all groups, and passing a model of another one is no move.
+    A model that has left is ranked with those that it was ranked with before.
     """
-    published: dict[tuple[str, ...], dict[str, int]] = defaultdict(dict)
-    for row in marts.dicts(
-        "select board, time_window, category, model, comparison_group from marts.leaderboards"
-    ):
-        published[_place(row)][row["model"]] = row["comparison_group"]
-    for place, board in groupby(rows, _place):
-        known = published[place]
-        is_parted = max(known.values(), default=1) > 1
+    for _, place in groupby(rows, _place):
+        board = list(place)
+        became = {row["old_group"]: row["new_group"] for row in board[::-1] if all(_groups(row))}
+        is_parted = any(group and group > 1 for row in board for group in _groups(row))
         groups = defaultdict(list)
         for row in board:
-            number = known.get(row["new_model"]) or known.get(row["old_model"])
+            number = row["new_group"] or became.get(row["old_group"])
             groups[number if is_parted else 1].append(row)
         for number in sorted(groups, key=lambda each: each or math.inf):
             old, new = (_ranks_among(groups[number], side) for side in ("old_rank", "new_rank"))

@@ -10,7 +10,7 @@ from scorehouse.terminal import name_parts
 
 Row = dict[str, Any]
 _PLACE = ("board", "time_window", "category")
-_OLD_SIDE = ("old_model", "old_rank", "old_score", "old_grade")
+_OLD_SIDE = ("old_model", "old_rank", "old_score", "old_grade", "old_group")
 
 
 def join_renamed(rows: list[Row]) -> list[Row]:

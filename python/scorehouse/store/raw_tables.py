@@ -313,6 +313,7 @@ _ACCOUNT_TABLES = (
         Field("model", "varchar"),
         Field("score", "double", nullable=True),
         Field("final_rank", "integer", nullable=True),
+        Field("comparison_group", "integer", nullable=True),  # null from format version 1
     ),
 )
 
