@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from scorehouse.build.pipeline import Inputs, Refresh
     from scorehouse.ingest.held import Held
     from scorehouse.ingest.landing.report import LoadReport
+    from scorehouse.query.cases import CaseList
+    from scorehouse.query.cases_choice import CaseChoice
     from scorehouse.query.diff import Difference
     from scorehouse.query.explain.sections import Explanation
     from scorehouse.query.gate import GateReport
@@ -120,6 +122,12 @@ class PlainWarehouse:
         with open_marts(self.home) as marts:
             rules = GateRules(margin, non_inferior, min_score, metric)
             return gate_runs(marts, baseline, candidate, model, baseline_model, rules)
+
+    def cases(self, choice: CaseChoice) -> CaseList:
+        from scorehouse.query.cases import list_cases
+
+        with open_marts(self.home) as marts:
+            return list_cases(marts, choice)
 
     def explain(
         self, name: str, kind: str | None, window: str | None, is_brief: bool = False

@@ -169,10 +169,39 @@ class Warehouse:
         )
         return report.rows().frame()
 
+    def cases(
+        self,
+        *,
+        run: str | None = None,
+        model: str | None = None,
+        suite: str | None = None,
+        where: Mapping[str, object] | None = None,
+        failed: bool = False,
+        finding: str | None = None,
+        differ: tuple[str, str] | None = None,
+        board: str | None = None,
+        metric: str | None = None,
+        window: str | None = None,
+        limit: int | None = None,
+    ) -> pl.DataFrame:
+        """Return items with their worst attempt's text, worst first; two rows each if `differ`."""
+        from scorehouse.query.cases_choice import CaseChoice
+        from scorehouse.records.values import any_text
+
+        tags = {tag: any_text(value) or "" for tag, value in (where or {}).items()}
+        found = self.plain.cases(
+            CaseChoice(
+                run, model, suite, tags, failed, finding, differ, board, metric, window, limit
+            )
+        )
+        if found.why_no_text:
+            warnings.warn(found.why_no_text, stacklevel=2)
+        return found.rows().frame()
+
     def explain(
         self, id: str, *, kind: str | None = None, window: str | None = None
     ) -> pl.DataFrame:
-        """Return the steps behind an event, run, evaluation, model or metric, by `section`."""
+        """Return the steps behind an event, run, evaluation, model, metric or case, by section."""
         from scorehouse.query.explain.sections import as_rows
 
         return as_rows(self.plain.explain(id, kind, window)).frame()

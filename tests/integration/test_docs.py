@@ -62,7 +62,7 @@ def shell(demo, tmp_path):
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks("sh", [p])], ids=lambda p: p.name)
 def test_a_pages_commands_run(page, shell):
     printed = "".join(shell(f"exec 2>&1\n{script}") for script in blocks("sh", [page]))
-    if page.name == "two-prompts.md":
+    if page.name in ("two-prompts.md", "cases.md"):
         shown = blocks("text", [page])
         assert shown and all(output in printed for output in shown), printed
 

@@ -367,7 +367,7 @@ def test_an_alias_finds_its_model(home):
         ("wroked", "did you mean event 'worked'"),
         ("NIGHTLY", "did you mean run 'nightly'"),
         ("flag", "did you mean evaluation 'flagged'"),
-        ("' or '' = '", "no event, run, evaluation, model or metric is called"),
+        ("' or '' = '", "no event, run, evaluation, model, metric or case is called"),
         ("broken", "was rejected.*by_hand.jsonl, line 57: .*1 to 10"),
         ("broken|run", "was rejected.*by_hand.jsonl, line 58"),
     ],

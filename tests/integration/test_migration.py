@@ -11,8 +11,12 @@ import pytest
 
 from releases.stored import Release
 from scorehouse import Warehouse
+from scorehouse.build.request import BuildRequest, Rules
 from scorehouse.ingest.landing.files import Digests
 from scorehouse.records.keys import tombstone
+from scorehouse.store.home import Home
+from scorehouse.store.lock import exclusive
+from scorehouse.store.raw import open_raw
 from support.landed import counts, current, land_inbox, raw, told_by_loading
 from support.made_up import case, council, judgement
 from support.warehouses import write_lines
@@ -77,6 +81,19 @@ def test_its_votes_are_known_again_when_their_files_change(warehouse, tmp_path):
     write_lines(moved, [*moved.read_text().splitlines(), "m1,m2,tie,v0"])
     assert counts(warehouse.load(moved)) == [(26, 1, 24, 1)]
     assert current(warehouse).keys() - before.keys() == {f"{moved}#26"}
+
+
+def test_it_withholds_text_unless_its_owner_says_otherwise(warehouse):
+    def publishes(home, **settings):
+        with exclusive(home), open_raw(home) as connection:
+            return Rules.read(BuildRequest.of(home, settings), connection).settings.publish_text
+
+    migrated = Home(warehouse.home)
+    assert not publishes(migrated)
+    assert publishes(migrated, publish_text=True)
+    migrated.settings.write_text("publish_text = true")
+    assert publishes(migrated)
+    assert publishes(Home(warehouse.home.with_name("new")))
 
 
 def store_as_first_release(warehouse, path, records, format_name="native"):

@@ -171,6 +171,20 @@ def test_after_a_refresh_every_record_figure_and_build_is_there(refreshed, relea
 
 
 @each_release
+def test_it_publishes_no_text_until_asked_and_says_how_to_ask(stored, refreshed, release):
+    assert "publish_text = true" in command(stored(release), "cases", expect=2).stderr
+    home = refreshed(release)
+    counted = "select count(coalesce(input, output, reason)) as count from marts.item_details"
+    assert published(home, counted) == [{"count": 0}]
+    with duckdb.connect(str(home / "raw.duckdb"), read_only=True) as raw:
+        assert raw.execute("select count(text) from responses").fetchone()[0] > 0
+    assert "publish_text = true" in command(home, "cases").stderr
+    [case] = published(home, "select min(suite_id || '/' || case_id) as id from marts.case_scores")
+    for each in (stored(release), home):
+        assert "publish_text = true" in command(each, "explain", case["id"]).stdout
+
+
+@each_release
 def test_reading_its_files_again_where_they_were_changes_nothing(release):
     with release.emptied_origin() as origin:
         release.unpack("sources", origin)

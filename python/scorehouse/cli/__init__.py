@@ -26,6 +26,7 @@ COMMANDS = {
     "leaderboard": "leaderboard",
     "compare": "compare",
     "gate": "gate",
+    "cases": "cases",
     "explain": "explain",
     "whatif": "changes",
     "diff": "changes",

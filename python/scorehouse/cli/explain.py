@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from itertools import groupby
+from operator import itemgetter
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from scorehouse.cli.cases_text import case_text
 from scorehouse.cli.options import Format, FormatOption, HomeOption
 from scorehouse.cli.output import for_people, print_heading, print_objects, print_rows, say
+from scorehouse.query.explain.sections import ANSWERS, Explanation, Section, as_rows
 from scorehouse.terminal import clipped
 from scorehouse.warehouse import Warehouse
 
 if TYPE_CHECKING:
-    from scorehouse.query.explain.sections import Explanation, Section
     from scorehouse.store.marts import Rows
 
 _LONGEST_CELL = 300
@@ -22,13 +25,13 @@ def explain(
     name: Annotated[
         str,
         typer.Argument(
-            metavar="ID", help="An event, run, judge evaluation, model or SUITE:METRIC."
+            metavar="ID", help="An event, run, judge evaluation, model, SUITE:METRIC or SUITE/CASE."
         ),
     ],
     kind: Annotated[
         str | None,
         typer.Option(
-            metavar="event|run|evaluation|model|metric", help="Default: each with this id."
+            metavar="event|run|evaluation|model|metric|case", help="Default: each with this id."
         ),
     ] = None,
     window: Annotated[
@@ -39,9 +42,7 @@ def explain(
     home: HomeOption = None,
     output_format: FormatOption = Format.TABLE,
 ) -> None:
-    """Show the arithmetic behind an event, run, evaluation or metric, or a model's ranks."""
-    from scorehouse.query.explain.sections import as_rows
-
+    """Show the arithmetic behind a score or rank, or every system's answer to a case."""
     is_brief = output_format.is_for_people and not is_whole
     found = Warehouse(home).plain.explain(name, kind, window, is_brief)
     if output_format is Format.JSON:
@@ -60,13 +61,20 @@ def _print_explanation(explanation: Explanation, output_format: Format, is_brief
     print_heading(f"{explanation.kind.capitalize()} {explanation.id}", output_format, level=1)
     for note in summary.notes:
         say(note, output_format)
-    steps = [each for each in sections if each.notes or (each.show and each.selection.rows)]
+    steps = [
+        each
+        for each in sections
+        if each.notes or ((each.show or each.name == ANSWERS) and each.selection.rows)
+    ]
     for number, step in enumerate(steps, start=1):
         print()
         print_heading(f"{number}. {step.title}", output_format, level=2)
         table = _table(step, is_brief)
         if table.values:
             print_rows(table, output_format)
+        elif step.name == ANSWERS:
+            for _, sides in groupby(step.selection.rows, itemgetter("category")):
+                print(case_text(list(sides), output_format, is_whole=not is_brief))
         notes = list(step.notes)
         if left_out := step.selection.left_out:
             notes.append(f"Left out: {left_out:,} more. --all shows every row.")

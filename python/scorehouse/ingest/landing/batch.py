@@ -152,7 +152,8 @@ class BatchShaper:
         collector = RowCollector()
         refused, rewritten = set(), []
         for index in sorted(odd):
-            text, load_id, fields = batch.texts[index], batch.load_ids[index], None
+            text, load_id = batch.texts[index], batch.load_ids[index]
+            fields: Any = None
             try:
                 given = decode_json(text)
                 if [fields := with_safe_variants(given)] != [given]:

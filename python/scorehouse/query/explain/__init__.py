@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from scorehouse.errors import UsageError
 from scorehouse.query.explain import lookup
+from scorehouse.query.explain.case import explain_case
 from scorehouse.query.explain.evaluation import explain_evaluation
 from scorehouse.query.explain.event import explain_event
 from scorehouse.query.explain.metric import explain_metric
@@ -20,6 +21,7 @@ _EXPLAINERS = {
     "evaluation": explain_evaluation,
     "model": explain_model,
     "metric": explain_metric,
+    "case": explain_case,
 }
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from scorehouse.errors import UsageError
+from scorehouse.query.explain.case import CASE_IDS, recorded_id
 from scorehouse.query.explain.run import of_run
 from scorehouse.query.explain.sections import place_of
 from scorehouse.query.leaderboard import in_words
@@ -20,6 +21,7 @@ _IDS = {
         select model as id from marts.systems union select reviewer from marts.reviewer_audit
     """,
     "metric": "select category as id from marts.metric_definitions",
+    "case": CASE_IDS,
 }
 _COMPARED_LENGTH = 200
 _MOST_SUGGESTIONS = 5
@@ -48,7 +50,9 @@ def things_called(marts: Marts, name: str, kind: str | None) -> list[tuple[str, 
     """Return the kind and id of each thing with this name. An alias also names its model."""
     models = marts.column(f"select model from policy.model_aliases where alias = {literal(name)}")
     systems = [("model", _system(marts, model)) for model in (name, *models)]
-    wanted = dict.fromkeys([(each, name) for each in _IDS if each != "model"] + systems)
+    cases = [("case", recorded_id(marts, name))] if "/" in name else []
+    plain = [(each, name) for each in _IDS if each not in ("model", "case")]
+    wanted = dict.fromkeys(plain + systems + cases)
     return [
         (each, its_id)
         for each, its_id in wanted

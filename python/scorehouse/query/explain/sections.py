@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
+from scorehouse.query.cases_details import flat
 from scorehouse.query.figures import Figure, figure, interval_text
 from scorehouse.store.connection import literal
 from scorehouse.store.marts import Marts, Rows
@@ -15,6 +16,7 @@ Row = dict[str, Any]
 # Enough for every vote of a council of ten.
 _BRIEF_ROWS = 100
 MOST_TERMS = 8
+ANSWERS = "answers"  # the section whose rows are attempts with their text, which no table suits
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,8 @@ class Explanation:
                     "about": section.name,
                     "text": " ".join(section.notes),
                 }
-            for row in section.selection.rows:
+            rows = section.selection.rows
+            for row in map(flat, rows) if section.name == ANSWERS else rows:
                 yield place | {k: float(v) if isinstance(v, Decimal) else v for k, v in row.items()}
 
 
