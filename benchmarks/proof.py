@@ -13,6 +13,7 @@ from proof_audit import EVENTS, measure_audit
 from proof_cases import measure_inversions, measure_repeats
 from proof_councils import measure_boards, measure_self_preference
 from proof_gate import measure_gate
+from proof_graders import measure_graders
 from proof_grid import Results
 from proof_metrics import measure_metrics
 from proof_suites import measure_suites
@@ -41,12 +42,13 @@ def main() -> int:
     measure_gate(alarms, trials, seed)
     measure_repeats(coverage, trials, seed)
     measure_inversions(sound, keys, trials, seed)
-    print("3/4 a reviewer that favours itself", file=sys.stderr)
+    print("3/4 a reviewer that favours itself, and a grader that favours one", file=sys.stderr)
+    corrections = measure_graders(trials, seed)
     measure_self_preference(alarms, trials, seed)
     print("4/4 the reviewer audit", file=sys.stderr)
     anomalous = measure_audit(audit, trials, seed)
 
-    tables = (coverage, alarms, sound, keys, audit)
+    tables = (coverage, alarms, sound, keys, *corrections, audit)
     print(*(table.markdown() for table in tables), sep="\n\n")
     print()
     for noise, share in anomalous.items():

@@ -30,7 +30,7 @@ class Results:
     def __init__(self, title: str, worst: str = "lowest") -> None:
         self.title, self._worst = title, worst
         self._rates: dict[str, dict[str, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
-        self._targets: dict[str, tuple[float, float] | None] = {}
+        self._targets: dict[tuple[str, str], tuple[float, float] | None] = {}
 
     def add(
         self,
@@ -41,15 +41,15 @@ class Results:
         target: tuple[float, float] | None,
     ) -> None:
         self._rates[figure][str(column)][cell] = float(np.mean(trials))
-        self._targets[figure] = target
+        self._targets[figure, str(column)] = target
 
     def misses(self) -> list[tuple[str, bool]]:
         """Return each figure off its target, and whether it errs towards too much confidence."""
         return [
             (f"{figure} at {column} is {_mean(cells):.1%}", _is_unsafe(_mean(cells), target))
             for figure, columns in self._rates.items()
-            if (target := self._targets[figure])
             for column, cells in columns.items()
+            if (target := self._targets[figure, column])
             if not target[0] <= _mean(cells) <= target[1]
         ]
 
