@@ -2,6 +2,7 @@
 
 import random
 from datetime import datetime, timedelta
+from itertools import product
 
 from support.awkward import AS_OF, PROSE, TEXT_FIELDS
 
@@ -19,7 +20,7 @@ def awkward_scores(seed, count):
     dice = random.Random(seed)
     makers = dice.choices([_score, _label, _case, _battle], [14, 2, 2, 2], k=count)
     records = [maker(dice, f"{seed}-{number}") for number, maker in enumerate(makers)]
-    return [record | _texts(dice) for record in records] + _trials()
+    return [record | _texts(dice) for record in records] + _trials() + _labelled(dice, count)
 
 
 def _trials():
@@ -39,6 +40,27 @@ def _trials():
         for case, values in attempts.items()
         for attempt, value in enumerate(values(system), start=1)
     ]
+
+
+def _labelled(dice, count):
+    """Enough labels to correct a score, in a run and in none, by two people and for two graders."""
+    records = []
+    for run, case in product(("s5", None), range(min(count // 10, 20))):
+        days = timedelta(days=dice.choice([1, 1, 50]))
+        attempt = {"kind": "score", "run_id": run, "model_id": f"judged in {run}"} | {
+            "suite_id": "judged",
+            "case_id": f"j{case}",
+            "timestamp": (datetime.fromisoformat(AS_OF) - days).isoformat(),
+            "cluster": f"passage {case // 2}" if case % 3 else None,
+        }
+        for grader in ("g1", "g2", "ann", "human")[: 2 if case % 5 == 4 else 4]:
+            metrics = {"stars": case % 3 + dice.randint(1, 3), "safe": dice.random() < case / 15}
+            kind = "human" if grader == "ann" else None
+            records += [
+                attempt | {"metric": metric, "value": value, "grader": grader, "grader_kind": kind}
+                for metric, value in metrics.items()
+            ]
+    return records
 
 
 def _attempt(dice):

@@ -34,13 +34,17 @@ labels as (
 
 graded as (
     {% for staged in [ref('stg_cases'), ref('stg_scores')] %}
-        select run_id, model_id, variant, suite_id, case_id from {{ staged }}
+        select
+            run_id, model_id, variant, suite_id, case_id,
+            case when run_id = '(none)' then recorded_at end as rolling_at
+        from {{ staged }}
         where {{ in_batch() }} and not is_human and case_id in (select labels.case_id from labels)
         {{ 'union' if not loop.last }}
     {% endfor %}
 ),
 
--- Those that agree with it in name, and then in suite, come first.
+-- A label is of the scores with no run if it has the time of one, or `calibrate` drew it from them.
+-- After that, those that agree with it in name, and then in suite, come first.
 candidates as (
     select labels.record_no, graded.run_id, models.model, graded.suite_id
     from labels
@@ -53,7 +57,14 @@ candidates as (
     qualify
         rank() over (
             partition by labels.record_no
-            order by labels.model = models.model desc, labels.suite_id = graded.suite_id desc
+            order by
+                graded.run_id = '(none)' and coalesce(
+                    labels.recorded_at = graded.rolling_at
+                    or contains(labels.tags, '"drawn_by":"calibrate"'),
+                    false
+                ) desc,
+                labels.model = models.model desc,
+                labels.suite_id = graded.suite_id desc
         ) = 1
 ),
 

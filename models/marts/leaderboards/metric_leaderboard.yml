@@ -27,3 +27,8 @@ models:
       - {name: p95_latency_ms, description: "The 95th percentile of latency, in milliseconds. Null when none is known."}
       - {name: comparison_group, description: "The group of systems that have enough in common to be ranked together, from 1, largest first."}
       - {name: group_rank, description: "The rank within the comparison group, from 1. Null when there is no `final_rank`."}
+      - {name: labelled_count, description: "The number of its items that have a person's label, on an attempt that has a value."}
+      - {name: corrected_score, description: "What people would have scored, estimated from the grader's scores and their labels by PPI++, and held to the metric's scale. Null when there is none; see `corrected_note`."}
+      - {name: corrected_ci_low, description: "The lower end of the corrected score's 95% interval. Null when there is none; see `corrected_note`."}
+      - {name: corrected_ci_high, description: "The upper end of the corrected score's 95% interval. Null when there is none; see `corrected_note`."}
+      - {name: corrected_note, description: Why the corrected score or its interval is null. Null when both are there.}

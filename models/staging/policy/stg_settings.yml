@@ -35,3 +35,6 @@ models:
       - {name: inverted_false_alarm_rate, description: "The parameter of this name in `scoring_parameters.csv`."}
       - {name: inverted_suspect_p, description: "The parameter of this name in `scoring_parameters.csv`."}
       - {name: flaky_share, description: "The parameter of this name in `scoring_parameters.csv`."}
+      - {name: min_labels, description: "The parameter of this name in `scoring_parameters.csv`."}
+      - {name: max_agreement_values, description: "The parameter of this name in `scoring_parameters.csv`."}
+      - {name: trusted_correlation, description: "The parameter of this name in `scoring_parameters.csv`."}

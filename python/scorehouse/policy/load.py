@@ -238,6 +238,7 @@ def _parameters(rows: list[Row], seed: Path) -> model.Parameters:
         **dict.fromkeys(("high_confidence", "medium_confidence", "min_run_share"), 1),
         **dict.fromkeys(("anomaly_history", "anomaly_min_history"), 1000),
         **dict.fromkeys(("inverted_false_alarm_rate", "inverted_suspect_p", "flaky_share"), 1),
+        "trusted_correlation": 1,
         "default_suite_weight": _MAX_SUITE_WEIGHT,
     }
     values: dict[str, Any] = {}

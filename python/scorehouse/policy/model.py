@@ -86,6 +86,9 @@ class Parameters:
     inverted_false_alarm_rate: Decimal = Decimal(0)
     inverted_suspect_p: Decimal = Decimal(0)
     flaky_share: Decimal = Decimal(0)
+    min_labels: int = 0
+    max_agreement_values: int = 0
+    trusted_correlation: Decimal = Decimal(0)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,95 @@
+"""The estimators of `marts.grader_audit` and of corrected scores, as UDFs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from scorehouse.build.udfs.nested import Columns, Entries, floats, number_names, to_structs
+from scorehouse.build.udfs.statistics import COUNT, FLOAT, SMALL, TEXT, list_of
+from scorehouse.stats import agreement, corrections
+from scorehouse.stats.arrays import Integers
+from scorehouse.stats.corrections import Estimate, Labelled, Scale
+from scorehouse.store.udf import Udf
+
+_SCALE = (FLOAT, FLOAT, FLOAT)
+_ITEMS = list_of(cluster_id=TEXT, grade=FLOAT, label=FLOAT)
+_CORRECTED = pa.struct({"estimate": FLOAT, "ci_low": FLOAT, "ci_high": FLOAT, "note": TEXT})
+_PAIRS = list_of(draw=TEXT, item_no=COUNT, attempt_no=COUNT, grade=FLOAT, label=FLOAT)
+_FIGURES = (
+    *(name + end for name in ("bias", "correlation") for end in ("", "_ci_low", "_ci_high")),
+    *("agreement", "kappa", "true_positive_rate", "true_negative_rate"),
+)
+_AUDIT = pa.struct({"labelled_count": COUNT} | dict.fromkeys(_FIGURES, FLOAT))
+
+
+def corrected_score(items: pa.Array, *rules: pa.Array) -> pa.Array:
+    """`rules` are the scale's two ends, where shares start, and the fewest labels that will do."""
+    entries = Entries(items, optional=("cluster_id", "label"))
+    cluster = entries.text["cluster_id"].dictionary_encode().indices.fill_null(-1).to_numpy()
+    entries.columns["draw"] = np.where(cluster < 0, -1 - np.arange(len(cluster)), cluster)
+    found = []
+    for own, *scale, fewest in zip(entries.rows(), *map(floats, rules), strict=True):
+        count = np.count_nonzero(~np.isnan(own["label"]))
+        if count and count >= fewest:
+            found.append(corrections.corrected_score(Labelled(**own), Scale(*scale)))
+        else:
+            note = f"fewer than {fewest:.0f} labelled items" if count else "no labels"
+            found.append(Estimate(np.nan, note=note))
+    return _structs([vars(each) for each in found], _CORRECTED)
+
+
+def audit_grader(pairs: pa.Array, *rules: pa.Array) -> pa.Array:
+    """`rules` are as for `corrected_score`, but end with the most values that kappa may have."""
+    entries = Entries(pairs)
+    number_names(entries)
+    rows = zip(entries.rows(), *map(floats, rules), strict=True)
+    return _structs([_audit(own, Scale(*scale), int(most)) for own, *scale, most in rows], _AUDIT)
+
+
+def _audit(pairs: Columns, scale: Scale, most_values: int) -> dict[str, Any]:
+    attempts, first = _means(
+        Labelled(pairs["grade"], pairs["label"], pairs["draw"]), pairs["attempt_no"]
+    )
+    items, _ = _means(attempts, pairs["item_no"][first])
+    bias, correlation = corrections.bias(items, scale), agreement.correlation(attempts)
+    are_verdicts = np.isin(pairs["label"], (0, 1)).all()
+    figures = (
+        *(bias.estimate, bias.ci_low, bias.ci_high),
+        *(correlation.estimate, correlation.ci_low, correlation.ci_high),
+        *vars(agreement.agreement(attempts.grade, attempts.label, most_values)).values(),
+        *(agreement.true_rates(attempts.grade, attempts.label) if are_verdicts else [np.nan] * 2),
+    )
+    return {"labelled_count": len(items.grade)} | dict(zip(_FIGURES, figures, strict=True))
+
+
+def _means(rows: Labelled, group: Integers) -> tuple[Labelled, Integers]:
+    """Return each group's means, and the place of one of its rows."""
+    first = np.unique(group, return_index=True)[1]
+    grade, label = (agreement.means_by(group, each) for each in (rows.grade, rows.label))
+    return Labelled(grade, label, rows.draw[first]), first
+
+
+def interval_alpha(labels: pa.Array) -> pa.Array:
+    rows = Entries(labels).rows()
+    alphas = [agreement.interval_alpha(own["attempt_no"], own["label"]) for own in rows]
+    return pa.array(alphas, FLOAT, from_pandas=True)
+
+
+def _structs(rows: Sequence[dict[str, Any]], struct: pa.DataType) -> pa.Array:
+    kinds = {FLOAT: np.float64, COUNT: np.int64, TEXT: object}
+    columns = {
+        field.name: np.array([row[field.name] for row in rows], kinds[field.type])
+        for field in struct
+    }
+    return to_structs(columns, struct)
+
+
+GRADER_UDFS = (
+    Udf("corrected_score", corrected_score, (_ITEMS, *_SCALE, SMALL), _CORRECTED),
+    Udf("audit_grader", audit_grader, (_PAIRS, *_SCALE, SMALL), _AUDIT),
+    Udf("interval_alpha", interval_alpha, (list_of(attempt_no=COUNT, label=FLOAT),), FLOAT),
+)
