@@ -7,6 +7,7 @@ import re
 import shutil
 from decimal import Decimal
 
+import duckdb
 import pytest
 
 from scorehouse import Warehouse
@@ -243,6 +244,14 @@ def test_text_leaves_the_published_files_bytes_as_soon_as_it_is_turned_off(wareh
     copy = Warehouse(shutil.copytree(warehouse.home, tmp_path / "home"))
     file = copy.home / "scorehouse.duckdb"
     assert MARK.encode() in file.read_bytes()
+    # More text than the next build will write over, in a file too full to be worth compacting.
+    with duckdb.connect(str(copy.home / "build" / "scorehouse-build.duckdb")) as build:
+        build.execute(
+            "set force_compression = 'uncompressed'; "
+            "insert into intermediate.int_judge_texts (record_no, output) "
+            f"select -range, repeat('{MARK}', 80) from range(10_000); checkpoint; "
+            "create table of_a_hook as select hash(range) from range(4_000_000); checkpoint"
+        )
 
     copy.refresh(settings={"publish_text": False})
 
