@@ -16,6 +16,7 @@ from proof_gate import measure_gate
 from proof_graders import measure_graders
 from proof_grid import Results
 from proof_metrics import measure_metrics
+from proof_slices import measure_slices
 from proof_suites import measure_suites
 
 
@@ -48,7 +49,7 @@ def main() -> int:
     print("4/4 the reviewer audit", file=sys.stderr)
     anomalous = measure_audit(audit, trials, seed)
 
-    tables = (coverage, alarms, sound, keys, *corrections, audit)
+    tables = (coverage, alarms, sound, keys, *corrections, audit, *measure_slices(trials, seed))
     print(*(table.markdown() for table in tables), sep="\n\n")
     print()
     for noise, share in anomalous.items():

@@ -12,8 +12,8 @@ from proof_suites import LAYOUTS
 
 from scorehouse.simulation import Scenario
 from scorehouse.simulation.scores import METRICS, draw_difficulty, draw_values
-from scorehouse.simulation.suites import draw_attempts
-from scorehouse.stats.arrays import Floats, Integers, quotient
+from scorehouse.simulation.suites import draw_run
+from scorehouse.stats.arrays import Floats, Integers
 from scorehouse.stats.gate import GateRules, Outcome, outcome_of, run_gate
 from scorehouse.stats.paired import Attempts, Items, Metrics, Paired
 
@@ -44,16 +44,10 @@ def _fails(paired: Paired) -> bool:
 
 def _suites(scenario: Scenario, random: np.random.Generator, suite: Integers) -> Paired:
     difficulty, case, count = random.normal(size=len(suite)), np.arange(len(suite)), suite[-1] + 1
-
-    def run() -> Attempts:
-        passes, errors = (each.sum(1) for each in draw_attempts(scenario, random, 0, difficulty))
-        made = np.full(len(suite), float(scenario.attempts))
-        ran = made - errors
-        return Attempts(made, made - ran, quotient(passes, ran), ran, np.ones(len(suite)))
-
+    old, new = (draw_run(scenario, random, 0, difficulty) for _ in range(2))
     ones = np.ones(count, np.int64)
     metrics = Metrics(ones, ones > 0, np.zeros(count), np.ones(count), np.arange(count))
-    return Paired(metrics, Items(suite, case, case), run(), run())
+    return Paired(metrics, Items(suite, case, case), old, new)
 
 
 def _five_metrics(scenario: Scenario, random: np.random.Generator) -> Paired:

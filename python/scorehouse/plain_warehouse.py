@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from scorehouse.progress import Progress
 from scorehouse.query.leaderboard import Choice, board_named
+from scorehouse.query.slicing import WHOLE, Slicing
 from scorehouse.query.standings import Standings, read_standings
 from scorehouse.store.home import Home
 from scorehouse.store.marts import Rows, open_marts
@@ -76,10 +77,17 @@ class PlainWarehouse:
 
         run_demo(self.home, settings, self.progress)
 
-    def leaderboard(self, choice: Choice, may_widen: bool = False) -> Standings:
+    def leaderboard(
+        self, choice: Choice, may_widen: bool = False, slicing: Slicing = WHOLE
+    ) -> Standings:
         board_named(choice.board)  # a mistyped name is likelier than a home with no marts
         with open_marts(self.home) as marts:
-            return read_standings(marts, choice, may_widen)
+            whole = read_standings(marts, choice, may_widen)
+            if not slicing:
+                return whole
+            from scorehouse.query.sliced_standings import slice_standings
+
+            return slice_standings(marts, choice, whole, slicing)
 
     def pass_at_k(self, choice: Choice, k: int, may_widen: bool = False) -> Standings:
         from scorehouse.query.repeats import read_repeats
@@ -97,13 +105,14 @@ class PlainWarehouse:
         category: str,
         metric: str | None,
         model: str | None,
+        slicing: Slicing = WHOLE,
     ) -> Rows:
         from scorehouse.query.compare import compare_pair
         from scorehouse.query.compare_systems import Scope
 
         with open_marts(self.home) as marts:
             scope = Scope(board, window, category, metric)
-            return compare_pair(marts, model_a, model_b, scope, model)
+            return compare_pair(marts, model_a, model_b, scope, model, slicing)
 
     def gate(
         self,
@@ -115,13 +124,14 @@ class PlainWarehouse:
         min_score: float | None,
         metric: str | None,
         baseline_model: str | None,
+        slicing: Slicing = WHOLE,
     ) -> GateReport:
         from scorehouse.query.gate import gate_runs
         from scorehouse.stats.gate import GateRules
 
         with open_marts(self.home) as marts:
             rules = GateRules(margin, non_inferior, min_score, metric)
-            return gate_runs(marts, baseline, candidate, model, baseline_model, rules)
+            return gate_runs(marts, baseline, candidate, model, baseline_model, rules, slicing)
 
     def cases(self, choice: CaseChoice) -> CaseList:
         from scorehouse.query.cases import list_cases

@@ -11,6 +11,7 @@ from scorehouse.errors import UsageError
 from scorehouse.plain_warehouse import Files, PathLike, PlainWarehouse
 from scorehouse.progress import Progress
 from scorehouse.query.leaderboard import ALL, ALL_TIME, DEFAULT_WINDOW, METRICS, Choice
+from scorehouse.query.slicing import By, Slicing, Where
 from scorehouse.store.home import Home
 from scorehouse.store.marts import open_marts
 
@@ -105,14 +106,21 @@ class Warehouse:
         category: str = ALL,
         *,
         metric: str | None = None,
+        by: By = None,
+        where: Where = None,
     ) -> pl.DataFrame:
         """Return the `council`, `rubric`, `suites`, `judge` or `metrics` board, best first.
 
         Ranks hold within a `comparison_group`. For `metrics`, `category` picks a suite.
+        `by` names tags to take apart, and `where` maps tags to the value, or values, to keep. With
+        either, the rows are shaped like those of `marts.tag_scores`.
         """
+        choice = Choice(board, window, category, metric)
+        if slicing := Slicing.of(by, where):
+            return self.plain.leaderboard(choice, slicing=slicing).rows.frame()
         # Here and in `sql` the rows come through Arrow, which keeps each column's SQL type.
         with open_marts(self._home) as marts:
-            return marts.frame(Choice(board, window, category, metric).query(marts))
+            return marts.frame(choice.query(marts))
 
     def pass_at_k(
         self,
@@ -147,9 +155,14 @@ class Warehouse:
         category: str = ALL,
         metric: str | None = None,
         model: str | None = None,
+        by: By = None,
+        where: Where = None,
     ) -> pl.DataFrame:
         """Return a row for each board and metric, as `model_a` less `model_b`: systems, or runs."""
-        return self.plain.compare(model_a, model_b, board, window, category, metric, model).frame()
+        rows = self.plain.compare(
+            model_a, model_b, board, window, category, metric, model, Slicing.of(by, where)
+        )
+        return rows.frame()
 
     def gate(
         self,
@@ -162,10 +175,21 @@ class Warehouse:
         min_score: float | None = None,
         metric: str | None = None,
         baseline_model: str | None = None,
+        by: By = None,
+        where: Where = None,
     ) -> pl.DataFrame:
         """Return rows for `(all)`, suites and metrics. `outcome` is pass, fail or inconclusive."""
+        slicing = Slicing.of(by, where)
         report = self.plain.gate(
-            baseline, candidate, model, margin, non_inferior, min_score, metric, baseline_model
+            baseline,
+            candidate,
+            model,
+            margin,
+            non_inferior,
+            min_score,
+            metric,
+            baseline_model,
+            slicing,
         )
         return report.rows().frame()
 

@@ -191,3 +191,17 @@ def test_what_the_load_says(home, loaded):
 def test_repeats_give_inspects_own_pass_at_2(home):
     query = "select pass_at_k from marts.pass_at_k where suite_id = 'passk' and k = 2"
     assert values(home, query) == pytest.approx([0.6444], abs=1e-4)
+
+
+def test_a_tools_sample_metadata_is_sliced(home):
+    mine = (
+        "board = 'metrics' and time_window = 'all' and metric = 'match' and model = 'mockllm/big'"
+    )
+    rows = published(
+        home,
+        "select tag, sum(score * item_count) / sum(item_count) as score, count(*) > 1 as is_split "
+        f"from marts.tag_scores where {mine} and category = 'support' group by tag order by tag",
+    )
+    assert [tuple(row.values()) for row in rows] == [
+        (tag, pytest.approx(0.9), True) for tag in ("difficulty", "language")
+    ]

@@ -111,6 +111,10 @@ def records():
             yield record | {"cluster": f"p{number // 16}", "suite_id": "twin", "tags": None}
     for time, model in ((OLD, "m1"), (RECENT, "m2")):
         yield from attempts(None, "m6", "live", STARS[model], "stars", timestamp=time)
+    yield from attempts("d1", "d1", "disputed", [1, 1, 0], tags=_german)
+    yield from attempts(
+        "d2", "d2", "disputed", [1, 0, 1], tags=lambda n: {"language": LANGUAGES[n // 2]}
+    )
     # Runs of one system, for the gate.
     yield from attempts("base", "g", "gated", PASSES["m1"])
     yield from attempts("same", "g", "gated", PASSES["m1"], tags=_untagged)

@@ -1,6 +1,6 @@
 import gzip
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -10,6 +10,7 @@ from pytest import approx
 
 from scorehouse.errors import UsageError
 from scorehouse.simulation import Scenario, simulated_records, write_simulation
+from scorehouse.simulation.weakness import compare_trial, gate_trial
 
 END = datetime(2026, 3, 1)
 MIX = Scenario(councils=210, cases=333, judgements=47, end=END, days=10, text_size=50)
@@ -79,3 +80,27 @@ def test_a_bias_is_planted_in_the_reviewer_that_the_truth_names():
 def test_an_impossible_scenario_names_its_fault(wrong):
     with pytest.raises(UsageError, match=next(iter(wrong))):
         Scenario(**wrong)
+
+
+def test_a_weakness_is_planted_in_the_last_models_first_language():
+    scenario = Scenario(
+        cases=12_000, models=2, skills=(0, 0), suites=1, suite_size=6000, languages=3, weakness=2
+    )
+    passes = defaultdict(list)
+    for record in simulated_records(scenario):
+        is_pass = record["classification"]["primary"] == "pass"
+        passes[record["model_id"], record["tags"]["language"]].append(is_pass)
+    rates = {key: np.mean(own) for key, own in passes.items()}
+    weak = rates.pop(("sim/birch", "de"))
+    assert (weak, list(rates.values())) == (approx(0.37, abs=0.03), approx([0.74] * 5, abs=0.03))
+    assert scenario.truth()["pass_rates"]["sim/birch"] == approx((weak + 2 * 0.74) / 3, abs=0.01)
+    with pytest.raises(UsageError, match="needs languages"):
+        Scenario(weakness=1)
+
+
+@pytest.mark.parametrize(("trial", "count"), [(gate_trial, 100), (compare_trial, 500)])
+def test_slices_find_that_weakness_and_seldom_invent_one(trial, count):
+    equal = Scenario(models=2, skills=(0, 0), suite_size=400, languages=4)
+    random = np.random.default_rng(0)
+    assert sum(bool(trial(equal, random)) for _ in range(count)) <= 0.06 * count
+    assert all(0 in trial(replace(equal, weakness=2), random) for _ in range(10))

@@ -7,10 +7,19 @@ from typing import Annotated, Any
 
 import typer
 
-from scorehouse.cli.options import CategoryOption, Format, FormatOption, HomeOption
+from scorehouse.cli.options import (
+    ByOption,
+    CategoryOption,
+    Format,
+    FormatOption,
+    HomeOption,
+    WhereOption,
+    slicing_of,
+)
 from scorehouse.cli.output import cell_text, for_people, print_rows, say
 from scorehouse.query.figures import figure, interval_text
 from scorehouse.query.leaderboard import ALL, METRICS, in_words
+from scorehouse.query.slicing import Label
 from scorehouse.store.marts import Rows
 from scorehouse.terminal import short_names
 from scorehouse.warehouse import Warehouse
@@ -40,11 +49,15 @@ def compare(
     model: Annotated[
         str | None, typer.Option(help="Which system, if A and B are runs that hold several.")
     ] = None,
+    by: ByOption = None,
+    where: WhereOption = None,
     home: HomeOption = None,
     output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Say whether A or B is better, at what cost, and where they differ most."""
-    found = Warehouse(home).plain.compare(model_a, model_b, board, window, category, metric, model)
+    found = Warehouse(home).plain.compare(
+        model_a, model_b, board, window, category, metric, model, slicing_of(by, where)
+    )
     rows = found.dicts()
     for sentence in _opening(rows):
         say(sentence, output_format)
@@ -52,6 +65,9 @@ def compare(
             print()
     if not output_format.is_for_people:
         print_rows(found, output_format)
+        return
+    if by:
+        _print_family(rows, "Slices", output_format)
         return
     metrics = [row for row in rows if row["board"] == METRICS]
     in_full = rows if len(metrics) == 1 else [row for row in rows if row["board"] != METRICS]
@@ -62,7 +78,9 @@ def compare(
     if len(metrics) > 1:
         if in_full:
             print()
-        _print_metrics(metrics, output_format)
+        _print_family(metrics, METRICS, output_format)
+        print()
+        say("--metric NAME shows one in full, with its cost.", output_format)
 
 
 def _opening(rows: list[Row]) -> Iterable[str]:
@@ -76,6 +94,7 @@ def _opening(rows: list[Row]) -> Iterable[str]:
         )
     if differs := _distinct(rows, "what_differs"):
         yield f"What differs, A against B: {'; '.join(differs)}."
+    yield from first.get("selection", ())
 
 
 def _distinct(rows: list[Row], column: str) -> list[str]:
@@ -139,15 +158,17 @@ def _spending(row: Row) -> list[list[str]]:
     ]
 
 
-def _print_metrics(rows: list[Row], output_format: Format) -> None:
+def _print_family(rows: list[Row], title: str, output_format: Format) -> None:
     a, b = _names(rows[0])
     windows = sorted({row["time_window"] for row in rows} - {None})
-    place = ", ".join([METRICS, *windows])
+    place = ", ".join([title, *windows])
     say(f"{place}, as one family of tests. A is {a}, and B is {b}.", output_format)
     print()
     table = [
         {
-            "metric": row["category"],
+            "board": None if title == METRICS else row["board"],
+            "metric" if title == METRICS else "category": row["category"],
+            "slice": str(Label(row.get("tag"), row.get("tag_value"))),
             "window": row["time_window"] if len(windows) > 1 else None,
             "better": None if row["direction"] == "higher" else row["direction"],
             "A": row["score_a"],
@@ -164,7 +185,7 @@ def _print_metrics(rows: list[Row], output_format: Format) -> None:
     ]
     print_rows(for_people(table), output_format)
     unknown = filter(None, (row["how_to_settle"] for row in rows))
-    for sentence in (*dict.fromkeys(unknown), "--metric NAME shows one in full, with its cost."):
+    for sentence in dict.fromkeys(unknown):
         print()
         say(sentence, output_format)
 
@@ -188,7 +209,8 @@ def _evidence(row: Row) -> str:
     if row["p_adjusted"] is not None:
         parts.append(f"adjusted p {cell_text(row['p_adjusted'])}")
     text = "; ".join(filter(None, [*parts, row["note"]]))
-    return f"{text[:1].upper()}{text[1:]}."
+    is_name = text.startswith((f"{row['model_a']} has", f"{row['model_b']} has"))
+    return f"{text if is_name else text[:1].upper() + text[1:]}."
 
 
 def _outlook(row: Row) -> str | None:

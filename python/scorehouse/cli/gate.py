@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from scorehouse.cli.options import Format, FormatOption, HomeOption
+from scorehouse.cli.options import (
+    ByOption,
+    Format,
+    FormatOption,
+    HomeOption,
+    WhereOption,
+    slicing_of,
+)
 from scorehouse.cli.output import for_people, print_rows, say
 from scorehouse.query.figures import figure, interval_text
 from scorehouse.query.gate_cases import Moved, count_cases, flips, largest_changes
@@ -15,7 +22,7 @@ from scorehouse.query.leaderboard import ALL, in_words
 from scorehouse.warehouse import Warehouse
 
 if TYPE_CHECKING:
-    from scorehouse.query.gate import Gated, GateReport, Tested
+    from scorehouse.query.gate import GateReport, Tested
     from scorehouse.stats.gate import GateRules
 
 _EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 4}
@@ -59,12 +66,15 @@ def gate(
         float | None,
         typer.Option(help="A floor for the run score or --metric; a ceiling if lower is better."),
     ] = None,
+    by: ByOption = None,
+    where: WhereOption = None,
     home: HomeOption = None,
     output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Check a run against a baseline. Exits 0 on a pass, 1 if worse, 4 if inconclusive."""
+    slicing = slicing_of(by, where)
     report = Warehouse(home).plain.gate(
-        baseline, candidate, model, margin, non_inferior, min_score, metric, baseline_model
+        baseline, candidate, model, margin, non_inferior, min_score, metric, baseline_model, slicing
     )
     for sentence in _summary(report):
         say(sentence, output_format)
@@ -90,7 +100,9 @@ def _summary(report: GateReport) -> Iterator[str]:
             names = in_words([each.model for each in rivals], "or")
             yield f"It could replace {names}; choose with --model and --baseline-model."
             continue
-        yield from _findings(system, report.rules)
+        yield from _findings(system.tests, report.rules)
+        for label, tests in system.slices.items():
+            yield from (f"{label}: {each}" for each in _findings(tests, report.rules))
         for side, run in (("baseline", old), ("candidate", new)):
             if not run.is_finished:
                 yield f"The {side} run is unfinished, so this cannot be a pass."
@@ -101,10 +113,10 @@ def _summary(report: GateReport) -> Iterator[str]:
     yield from _scope(report)
 
 
-def _findings(system: Gated, rules: GateRules) -> Iterator[str]:
-    for test in system.tests:
+def _findings(tests: list[Tested], rules: GateRules) -> Iterator[str]:
+    for test in tests:
         name = test.measure.name
-        suites = [each.finding for each in system.tests[1:] if each.is_suite]
+        suites = [each.finding for each in tests[1:] if each.is_suite]
         if name == ALL and suites == [test.finding]:
             continue  # it repeats its one suite
         if words := _FINDINGS.get(test.finding):
@@ -144,6 +156,18 @@ def _reach(tests: list[Tested]) -> Iterator[str]:
 def _scope(report: GateReport) -> Iterator[str]:
     """Say what was left out."""
     rules, matches = report.rules, [system.match for system in report.systems]
+    yield from report.selection
+    if report.slicing.by:
+        yield "The slices and the whole are one family of tests."
+        if rules.min_score is not None:
+            yield "The floor is for the whole. With --where, it is for that slice."
+    if untested := [
+        str(label)
+        for system in report.systems
+        for label, own in system.slices.items()
+        if all(test.figures["p_value"] is None for test in own)
+    ]:
+        yield f"Too small to test apart: {in_words(list(dict.fromkeys(untested)))}."
     if rules.metric is not None:
         yield f"Only the metric {rules.metric} was tested."
     tests = [test for system in report.systems for test in system.tests]
@@ -170,9 +194,10 @@ def _print_details(report: GateReport, output_format: Format) -> None:
         print()
     print_table(
         [
-            (system.match.candidate.model, _for_people(test))
+            (system.match.candidate.model, {"slice": str(label)} | _for_people(test))
             for system in report.systems
-            for test in system.tests
+            for label, test in system.every_test()
+            if not (label.tag and _repeats_a_suite(test, system.slices[label]))
         ]
     )
     if flipped := flips(report):
@@ -185,6 +210,10 @@ def _print_details(report: GateReport, output_format: Format) -> None:
             say(f"And {more} more rows; --format json lists all.", output_format)
     if largest := largest_changes(report, _MOST_CHANGES):
         print_cases("The largest changes:", largest)
+
+
+def _repeats_a_suite(test: Tested, tests: list[Tested]) -> bool:
+    return test.measure.name == ALL and sum(each.is_suite for each in tests[1:]) == 1
 
 
 def _case_for_people(moved: Moved) -> dict[str, Any]:

@@ -6,8 +6,17 @@ from typing import Annotated
 
 import typer
 
-from scorehouse.cli.options import CategoryOption, Format, FormatOption, HomeOption
+from scorehouse.cli.options import (
+    ByOption,
+    CategoryOption,
+    Format,
+    FormatOption,
+    HomeOption,
+    WhereOption,
+    slicing_of,
+)
 from scorehouse.cli.output import for_people, print_heading, print_rows, say, tell
+from scorehouse.errors import UsageError
 from scorehouse.query.leaderboard import ALL, DEFAULT_WINDOW, Choice
 from scorehouse.query.standings import Standings
 from scorehouse.warehouse import Warehouse
@@ -27,6 +36,8 @@ def leaderboard(
         int | None,
         typer.Option("--k", help="Show how often any, and all, of this many attempts pass."),
     ] = None,
+    by: ByOption = None,
+    where: WhereOption = None,
     home: HomeOption = None,
     output_format: FormatOption = Format.TABLE,
 ) -> None:
@@ -35,7 +46,9 @@ def leaderboard(
     may_widen = window is None and output_format.is_for_people
     plain = Warehouse(home).plain
     if k is None:
-        standings = plain.leaderboard(choice, may_widen)
+        standings = plain.leaderboard(choice, may_widen, slicing_of(by, where))
+    elif by or where:
+        raise UsageError("--k is for whole suites, so it cannot go with --by or --where")
     else:
         standings = plain.pass_at_k(choice, k, may_widen)
     if standings.window != choice.window:

@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from scorehouse.errors import UsageError
+from scorehouse.query.slicing import Slicing
 
 
 class Format(StrEnum):
@@ -36,6 +37,18 @@ SetOption = Annotated[
 ]
 WindowOption = Annotated[str, typer.Option("--window", help="7d, 30d, 90d or all.")]
 CategoryOption = Annotated[str, typer.Option("--category", help="A category, suite or skill.")]
+ByOption = Annotated[
+    list[str] | None,
+    typer.Option("--by", metavar="TAG", help="Take each value of this tag apart. Repeatable."),
+]
+WhereOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--where",
+        metavar="TAG=VALUE",
+        help="Only the items with this value. Repeat it for more tags, or more values of one.",
+    ),
+]
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
@@ -49,6 +62,16 @@ def assignments(given: list[str] | None, flag: str = "--set") -> dict[str, str]:
             raise UsageError(f"{flag} takes NAME=VALUE, got {text!r}")
         pairs[name.strip()] = value
     return pairs
+
+
+def slicing_of(by: list[str] | None, where: list[str] | None) -> Slicing:
+    wanted: dict[str, list[str]] = {}
+    for text in where or []:
+        tag, equals, value = text.partition("=")
+        if not equals:
+            raise UsageError(f"--where takes TAG=VALUE, got {text!r}")
+        wanted.setdefault(tag, []).append(value)
+    return Slicing.of(by, wanted)
 
 
 def parse_age(text: str) -> timedelta:

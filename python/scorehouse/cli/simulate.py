@@ -51,6 +51,12 @@ def simulate(
         int, typer.Option(min=0, help="Score records of five metrics, 750 to a run.")
     ] = 0,
     cluster_size: Annotated[int, typer.Option(help="Cases that share a cluster, in those.")] = 1,
+    languages: Annotated[
+        int, typer.Option(help="Values of the tag `language` on the case records.")
+    ] = 0,
+    weakness: Annotated[
+        float, typer.Option(help="Points that the last model loses on those in the first language.")
+    ] = 0,
 ) -> None:
     """Write simulated councils, suite runs, judge records and scores, whose truth is known."""
     from scorehouse.simulation import Scenario, write_simulation
@@ -65,6 +71,8 @@ def simulate(
         judgements=judgements,
         scores=scores,
         cluster_size=cluster_size,
+        languages=languages,
+        weakness=weakness,
         first_id=first_id,
         end=_end_time(end) or Scenario().end,
         days=days,

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
 
 from scorehouse.errors import UsageError
 from scorehouse.query.compare_runs import compare_runs
-from scorehouse.query.compare_systems import SPENDING, Scope, compare_systems
+from scorehouse.query.compare_systems import SPENDING, Row, Scope, compare_systems
 from scorehouse.query.directions import SIGNS, how_to_settle
-from scorehouse.query.leaderboard import METRICS, PASS, board_named, check_window
+from scorehouse.query.leaderboard import BOARDS, METRICS, PASS, board_named, check_window
 from scorehouse.query.names import resolve_system
 from scorehouse.query.runs import run_ids
+from scorehouse.query.slicing import Label, Slicing
 from scorehouse.records.model import NO_RUN
-from scorehouse.stats.differences import holm
-from scorehouse.stats.intervals import ALPHA
+from scorehouse.stats.comparisons import as_one_family
 from scorehouse.stats.power import further_items
 from scorehouse.store.marts import Marts, Rows
 
@@ -30,8 +31,10 @@ _COLUMNS = (
 )
 
 
-def compare_pair(marts: Marts, a: str, b: str, scope: Scope, model: str | None) -> Rows:
-    """Return one row for each board and metric, with differences as `a` less `b`."""
+def compare_pair(
+    marts: Marts, a: str, b: str, scope: Scope, model: str | None, slicing: Slicing
+) -> Rows:
+    """Return one row for each board, metric and slice, with differences as `a` less `b`."""
     if scope.board is not None:
         board_named(scope.board)
     if scope.window is not None:
@@ -42,7 +45,7 @@ def compare_pair(marts: Marts, a: str, b: str, scope: Scope, model: str | None) 
         scope = scope._replace(board=METRICS)
     others: list[str] = []
     if _are_runs(marts, a, b):
-        rows = compare_runs(marts, a, b, scope, model)
+        rows = compare_runs(marts, a, b, scope, model, slicing)
     else:
         if model is not None:
             raise UsageError("--model chooses a system within two runs, and these are not runs")
@@ -52,13 +55,19 @@ def compare_pair(marts: Marts, a: str, b: str, scope: Scope, model: str | None) 
             hint = f". Its other variants: {', '.join(others)}" if others else ""
             raise UsageError(f"name two different models; both are {a!r}{hint}")
         rows = compare_systems(marts, a, b, scope)
-    rows, family = _each_metric_once(rows)
+        if slicing:
+            from scorehouse.query.compare_slices import slice_comparison
+
+            rows = slice_comparison(marts, rows, slicing)
+    rows, family = _by_slice(rows, slicing) if slicing.by else _each_metric_once(rows)
     _correct(family)
     for row in rows:
         row |= {"more_items_needed": _more_items(row), "other_variants": others}
+        row |= row.get("label", Label())._asdict()
         if row["direction"] == "unknown":
             row["how_to_settle"] = how_to_settle(marts, row["suite_id"], row["metric"])
-    return Rows(_COLUMNS, [[row.get(name) for name in _COLUMNS] for row in rows])
+    columns = (*_COLUMNS, *Label._fields, "selection") if slicing else _COLUMNS
+    return Rows(columns, [[row.get(name) for name in columns] for row in rows])
 
 
 def _are_runs(marts: Marts, a: str, b: str) -> bool:
@@ -95,16 +104,30 @@ def _each_metric_once(
     return shown, [r for r in shown if r["board"] == METRICS or (stands_in and r is suites)]
 
 
+def _by_slice(rows: list[Row], slicing: Slicing) -> tuple[list[Row], list[Row]]:
+    """Return the rows to show and their family, which is all of them."""
+    slices = defaultdict(list)
+    for row in rows:
+        slices[row["label"]].append(row)
+    shown = [row for each in slicing.in_order(slices) for row in _each_metric_once(slices[each])[0]]
+    shown.sort(key=lambda row: (list(BOARDS).index(row["board"]), row["category"]))
+    return shown, shown
+
+
 def _correct(family: list[dict[str, Any]]) -> None:
-    adjusted = holm(np.array([row["p_value"] for row in family], dtype=np.float64)).tolist()
-    for row, p_adjusted in zip(family, adjusted, strict=True):
-        if math.isnan(p_adjusted):
-            continue
-        if row["board"] != METRICS:  # it keeps its own board's correction too
-            p_adjusted = max(p_adjusted, row["p_adjusted"])
-        lead = SIGNS[row["direction"]] * np.sign(row["difference"]) * (p_adjusted < ALPHA)
-        verdict = "a_better" if lead > 0 else "b_better" if lead < 0 else "undecided"
-        row |= {"p_adjusted": p_adjusted, "verdict": verdict}
+    p_values, gaps = (
+        np.array([row[name] for row in family], dtype=np.float64)
+        for name in ("p_value", "difference")
+    )
+    signs = np.array([SIGNS[row["direction"]] for row in family])
+    for row, p_adjusted, verdict in zip(
+        family, *as_one_family(p_values, signs * gaps), strict=True
+    ):
+        # Off the metrics board, a row keeps its own board's correction too.
+        if not math.isnan(p_adjusted) and (
+            row["board"] == METRICS or p_adjusted > row["p_adjusted"]
+        ):
+            row |= {"p_adjusted": float(p_adjusted), "verdict": verdict}
     undecided = sum(row["verdict"] == "undecided" and row["p_value"] is not None for row in family)
     for row in family:
         row["undecided_count"] = max(undecided, row.get("undecided_count", 0))

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from scorehouse.errors import UsageError
-from scorehouse.query.compare_systems import MOST_DIFFERENCES, SPENDING, UNTESTED, Row, Scope
+from scorehouse.query.compare_systems import SPENDING, UNTESTED, Row, Scope
 from scorehouse.query.contrast import run_contrasts
+from scorehouse.query.largest_gaps import MOST_DIFFERENCES
 from scorehouse.query.leaderboard import ALL, METRICS, PASS, in_words
 from scorehouse.query.names import unknown_name
 from scorehouse.query.pairing import Change, Measure, Pairing, nothing_to_pair, read_pairing
 from scorehouse.query.runs import Run, called, systems_of
+from scorehouse.query.sliced_pairing import slice_pairing
+from scorehouse.query.slicing import Label, Slicing
 from scorehouse.stats.comparisons import NO_DIRECTION
 from scorehouse.stats.intervals import ALPHA
 from scorehouse.store.marts import Marts
@@ -30,7 +34,7 @@ _TOO_FEW = "the runs share fewer than two items here, so they cannot be compared
 
 
 def compare_runs(
-    marts: Marts, run_a: str, run_b: str, scope: Scope, model: str | None
+    marts: Marts, run_a: str, run_b: str, scope: Scope, model: str | None, slicing: Slicing
 ) -> list[Row]:
     """Return rows shaped like those of `compare_systems`, with differences as `a` less `b`."""
     if scope.window is not None or scope.board not in (None, "suites", METRICS):
@@ -40,6 +44,42 @@ def compare_runs(
     a, b = (_one_system(marts, run_id, model) for run_id in (run_a, run_b))
     if not (pairing := read_pairing(marts, b, a, scope.metric)):
         raise nothing_to_pair(marts, [a, b], scope.metric)
+    whole, slices, remarks = slice_pairing(pairing, slicing, "in these runs")
+    # Costs are not sliced, and so are null.
+    spending = [{} if slicing else _spending(marts, run) for run in (a, b)]
+    common = {
+        **{"time_window": None, "model_a": a.model, "model_b": b.model},
+        **{"run_a": a.run_id, "run_b": b.run_id},
+        **{"is_finished_a": a.is_finished, "is_finished_b": b.is_finished},
+        **{"what_differs": run_contrasts(marts, a, b, whole.measures), "selection": remarks},
+    }
+    unfinished = [f"{run.run_id}: unfinished run." for run in (a, b) if not run.is_finished]
+    rows = []
+    for label, part in (slices or {Label(): whole}).items():
+        for row in _in_scope(part, scope):
+            for side, run, spent in zip("ab", (a, b), spending, strict=True):
+                figures = spent.get(row["suite_id"], [None] * len(SPENDING))
+                row |= {f"{name}_{side}": x for name, x in zip(SPENDING, figures, strict=True)}
+                if row["board"] == METRICS and (missing := row[f"missing_count_{side}"]):
+                    row["caveats"].append(f"{run.run_id}: {missing:,} missing.")
+                if lacking := row[f"lacking_{side}"]:
+                    row["caveats"].append(f"{run.run_id} lacks {lacking:,} of the other's items.")
+            rows.append(row | common | {"caveats": row["caveats"] + unfinished, "label": label})
+    if not rows:
+        known = sorted({str(each.suite_id) for each in pairing.measures[1:]})
+        if scope.category not in (ALL, *known):
+            raise unknown_name("suite in these runs", scope.category, known)
+        place = f"with {slicing.selection}" if slicing.where else f"on the {scope.board} board"
+        raise UsageError(f"these runs have nothing there {place}")
+    return rows
+
+
+def _spending(marts: Marts, run: Run) -> dict[str | None, list[Any]]:
+    rows = marts.rows(_SPENDING.format(run=run.condition)).values
+    return {suite: figures for suite, *figures in rows}
+
+
+def _in_scope(pairing: Pairing, scope: Scope) -> Iterator[Row]:
     measures = pairing.measures
     suites = [row for row in pairing.rows if pairing.paired.is_suite[row]]
     chosen = {
@@ -50,39 +90,9 @@ def compare_runs(
             if row and scope.category in (ALL, each.suite_id, each.category)
         ],
     }
-    spending = [
-        {
-            suite: figures
-            for suite, *figures in marts.rows(_SPENDING.format(run=run.condition)).values
-        }
-        for run in (a, b)
-    ]
-    common = {
-        **{"time_window": None, "model_a": a.model, "model_b": b.model},
-        **{"run_a": a.run_id, "run_b": b.run_id},
-        **{"is_finished_a": a.is_finished, "is_finished_b": b.is_finished},
-        "what_differs": run_contrasts(marts, a, b, measures),
-    }
-    unfinished = [f"{run.run_id}: unfinished run." for run in (a, b) if not run.is_finished]
-    rows = []
     for board in [scope.board] if scope.board else chosen:
         tested = _tested(pairing, board)
-        for number in chosen[board]:
-            row, measure = tested[number], measures[number]
-            for side, run, spent in zip("ab", (a, b), spending, strict=True):
-                figures = spent.get(measure.suite_id, [None] * len(SPENDING))
-                row |= {f"{name}_{side}": x for name, x in zip(SPENDING, figures, strict=True)}
-                if board == METRICS and (missing := row[f"missing_count_{side}"]):
-                    row["caveats"].append(f"{run.run_id}: {missing:,} missing.")
-                if lacking := row[f"lacking_{side}"]:
-                    row["caveats"].append(f"{run.run_id} lacks {lacking:,} of the other's items.")
-            rows.append(row | common | {"caveats": row["caveats"] + unfinished})
-    if not rows:
-        known = sorted({str(each.suite_id) for each in measures[1:]})
-        if scope.category in (ALL, *known):
-            raise UsageError(f"these runs have nothing there on the {scope.board} board")
-        raise unknown_name("suite in these runs", scope.category, known)
-    return rows
+        yield from (tested[number] for number in chosen[board])
 
 
 def _one_system(marts: Marts, run_id: str, model: str | None) -> Run:

@@ -16,6 +16,7 @@ from scorehouse.query.contrast import (
     metric_contrast,
     setting_contrasts,
 )
+from scorehouse.query.largest_gaps import largest_gaps, quoted_place
 from scorehouse.query.leaderboard import (
     ALL,
     ALL_TIME,
@@ -30,54 +31,12 @@ from scorehouse.store.connection import literal
 from scorehouse.store.marts import Marts
 
 SPENDING = ("mean_cost_usd", "p50_latency_ms", "p95_latency_ms")
-MOST_DIFFERENCES = 5
 UNTESTED = dict.fromkeys(
     ("difference", "std_error", "ci_low", "ci_high", "p_value", "p_adjusted", "method")
 ) | {"shared_count": 0, "verdict": "undecided"}
 
 _OPPOSITE = {"a_better": "b_better", "b_better": "a_better"}
 
-# Evaluations meet by their task. An item's id is its own only within its suite, where it has one.
-_LARGEST = """
-with items as (
-    select
-        model,
-        metric,
-        if(board in ('suites', 'metrics'), category, null) as suite_id,
-        coalesce(task_id, item_id) as item,
-        task_id is null as is_item,
-        sum(score * share) as score
-    from (
-        select
-            *,
-            attempt_count / sum(attempt_count) over (
-                partition by model, metric, if(board in ('suites', 'metrics'), category, null),
-                    coalesce(task_id, item_id), task_id is null
-            ) as share
-        from marts.item_scores
-        where board = {board} and {category} in (category, {all}) and {time_window} in time_windows
-            and model in ({model_a}, {model_b})
-    )
-    group by all
-),
-gaps as (
-    select
-        a.metric, a.suite_id, a.item, a.score as score_a, b.score as score_b,
-        if({board} = 'metrics', abs(a.score - b.score), round(abs(a.score - b.score), 9)) as gap
-    from items as a
-    inner join items as b
-        on (a.metric, a.item, a.is_item) = (b.metric, b.item, b.is_item)
-            and a.suite_id is not distinct from b.suite_id
-    where a.model = {model_a} and b.model = {model_b}
-)
-select * exclude (gap)
-from gaps
-where gap > 1e-15 * abs(score_a)
-qualify row_number() over (
-    partition by metric, if({board} = 'metrics', suite_id, null) order by gap desc, suite_id, item
-) <= {most}
-order by gap desc, suite_id, item
-"""
 _JUDGES = """
 select distinct items.model, judge_model
 from marts.item_scores as items
@@ -120,7 +79,7 @@ class _Pair:
         self.marts, self.a, self.b = marts, a, b
         both = f"model in ({literal(a)}, {literal(b)})"
         self.compared = {
-            _place(row): row if a < b else _swapped(row)
+            _place(row): row if a < b else swapped(row)
             for row in marts.dicts(
                 "from marts.model_comparisons "
                 f"where model_a = {literal(min(a, b))} and model_b = {literal(max(a, b))}"
@@ -151,7 +110,7 @@ class _Pair:
             )
         }
         self._graders = cache(lambda model, run_id: graders_of(marts, model, run_id))
-        self._largest = cache(self._read_largest)
+        self._largest = cache(lambda place: largest_gaps(marts, place, a, b))
 
     def first_shared(self, board: str, windows: list[str], category: str) -> Place | None:
         places = ((board, window, category) for window in windows)
@@ -281,26 +240,18 @@ class _Pair:
         a, b = (self.settings.get((model, None)) for model in (self.a, self.b))
         contrasts = [] if a is None or b is None else setting_contrasts(a, b)
         if place[0] == "judge":
-            judges = self.marts.rows(_JUDGES.format(**self._values(place))).values
+            judges = self.marts.rows(_JUDGES.format(**quoted_place(place, self.a, self.b))).values
             own, other = ([j for model, j in judges if model == side] for side in (self.a, self.b))
             if own and other and own != other:
                 contrasts.append(f"judge: {in_words(own)} against {in_words(other)}")
         return contrasts
-
-    def _read_largest(self, place: Place) -> list[tuple[tuple[str, str], Row]]:
-        rows = self.marts.dicts(_LARGEST.format(**self._values(place), most=MOST_DIFFERENCES))
-        return [((row["suite_id"], row.pop("metric")), row) for row in rows]
-
-    def _values(self, place: Place) -> dict[str, str]:
-        names = ("board", "time_window", "category", "model_a", "model_b", "all")
-        return dict(zip(names, map(literal, (*place, self.a, self.b, ALL)), strict=True))
 
 
 def _place(row: Row) -> Place:
     return row["board"], row["time_window"], row["category"]
 
 
-def _swapped(row: Row) -> Row:
+def swapped(row: Row) -> Row:
     def negated(column: str) -> float | None:
         return None if row[column] is None else 0 - row[column]
 

@@ -11,6 +11,8 @@ from scorehouse.query.contrast import run_contrasts
 from scorehouse.query.directions import SIGNS, how_to_settle
 from scorehouse.query.pairing import Change, Measure, Pairing, nothing_to_pair, read_pairing
 from scorehouse.query.runs import Match, match_runs
+from scorehouse.query.sliced_pairing import slice_pairing
+from scorehouse.query.slicing import WHOLE, Label, Slicing
 from scorehouse.stats.gate import GateRules, GateTests, Outcome, outcome_of, run_gate
 from scorehouse.store.marts import Marts, Rows
 
@@ -55,6 +57,11 @@ class Gated:
     match: Match
     what_differs: list[str]  # as baseline against candidate
     tests: list[Tested]  # `(all)` first, if there are suites
+    slices: dict[Label, list[Tested]]  # the same again, for each value of `--by`
+
+    def every_test(self) -> list[tuple[Label, Tested]]:
+        parts = {Label(): self.tests} | self.slices
+        return [(label, test) for label, tests in parts.items() for test in tests]
 
 
 @dataclass(frozen=True)
@@ -62,10 +69,17 @@ class GateReport:
     rules: GateRules
     outcome: Outcome
     systems: list[Gated]
+    slicing: Slicing
+    selection: list[str]  # sentences on which items were tested
 
     def rows(self) -> Rows:
         return Rows.from_dicts(
-            [self._row(system, test) for system in self.systems for test in system.tests]
+            [
+                self._row(system, test)
+                | (label._asdict() | {"selection": self.selection} if self.slicing else {})
+                for system in self.systems
+                for label, test in system.every_test()
+            ]
         )
 
     def _row(self, system: Gated, test: Tested) -> dict[str, Any]:
@@ -97,28 +111,39 @@ def gate_runs(
     model: str | None,
     baseline_model: str | None,
     rules: GateRules,
+    slicing: Slicing = WHOLE,
 ) -> GateReport:
     """Compare two runs, paired by case. `baseline` may be `previous`."""
     _check_numbers(rules)
     matches = match_runs(marts, baseline, candidate, model, baseline_model)
     found = [
-        (match, pairing)
+        (match, slice_pairing(pairing, slicing, f"of {match.candidate.model} in these runs"))
         for match in matches
         if (pairing := read_pairing(marts, match.baseline, match.candidate, rules.metric))
     ]
     if not found:
         runs = [run for match in matches for run in (*match.rivals, match.candidate)]
         raise nothing_to_pair(marts, runs, rules.metric)
-    for _, pairing in found:
-        _check_floor(marts, pairing, rules)
+    for _, own in found:
+        _check_floor(marts, own.whole, rules)
     tests = run_gate(
-        [pairing.paired for _, pairing in found], rules, [_is_finished(match) for match, _ in found]
+        [own.whole.paired for _, own in found],
+        rules,
+        [_is_finished(match) for match, _ in found],
+        [part.paired for _, own in found for part in own.slices.values()],
     )
+    of_slices = iter(tests[len(found) :])
     systems = [
-        Gated(match, _what_differs(marts, match, pairing), _by_row(marts, pairing, own))
-        for (match, pairing), own in zip(found, tests, strict=True)
+        Gated(
+            match,
+            _what_differs(marts, match, own.whole),
+            _by_row(marts, own.whole, of_whole),
+            {label: _by_row(marts, part, next(of_slices)) for label, part in own.slices.items()},
+        )
+        for (match, own), of_whole in zip(found, tests, strict=False)
     ]
-    return GateReport(rules, outcome_of(tests), systems)
+    remarks = list(dict.fromkeys(remark for _, own in found for remark in own.remarks))
+    return GateReport(rules, outcome_of(tests), systems, slicing, remarks)
 
 
 def _check_numbers(rules: GateRules) -> None:

@@ -35,7 +35,7 @@ def flips(report: GateReport) -> list[Moved]:
         if test.is_pass_or_fail and test.measure.direction != "unknown"
         for each in moved
     )
-    return sorted(found, key=lambda each: each.gain)
+    return sorted(dict.fromkeys(found), key=lambda each: each.gain)
 
 
 def count_cases(flipped: list[Moved]) -> FlipCounts:
@@ -52,18 +52,22 @@ def largest_changes(report: GateReport, most: int) -> list[Moved]:
     def harm(each: Moved) -> float:
         return each.gain or -abs(each.change.new - each.change.old)
 
-    return [
+    found = (
         each
         for test, moved in _by_test(report)
         if test.finding == "unknown_direction"
         or (test.finding == "regressed" and not test.is_pass_or_fail)
         for each in sorted(moved, key=harm)[:most]
-    ]
+    )
+    return list(dict.fromkeys(found))
 
 
 def _by_test(report: GateReport) -> Iterator[tuple[Tested, Iterator[Moved]]]:
+    """The slices that regressed come first, and their cases again with the whole."""
     for system in report.systems:
-        for test in system.tests:
+        sliced = (test for tests in system.slices.values() for test in tests)
+        found = (test for test in sliced if test.finding in ("regressed", "unknown_direction"))
+        for test in (*found, *system.tests):
             yield test, _moved(system.match.candidate.model, test)
 
 

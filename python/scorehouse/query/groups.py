@@ -12,21 +12,21 @@ from scorehouse.store.connection import literal
 from scorehouse.store.marts import Marts
 
 Row = dict[str, Any]
-_Pairs = dict[tuple[str, str, str], Row]
+_Pairs = dict[tuple[str, str, str, str], Row]
 _LONGEST_LIST = 100
 
 # Only a group's first needs its pairs, and a board has as many as its models squared.
 _LEADERS_PAIRS = """
 with leaders as (
-    select category, min(model) as leader from marts.leaderboards
-    where {here} and group_rank = 1 group by category, comparison_group
+    select time_window, category, min(model) as leader from {leaderboards}
+    where {here} and group_rank = 1 group by time_window, category, comparison_group
 ),
-pairs as (from marts.model_comparisons where {here} and comparison_group is not null)
+pairs as (from {comparisons} where {here} and comparison_group is not null)
 select pairs.*, leader, model_b as rival, verdict = 'b_better' as is_ahead
-from pairs inner join leaders using (category) where leader = model_a
+from pairs inner join leaders using (time_window, category) where leader = model_a
 union all
 select pairs.*, leader, model_a, verdict = 'a_better'
-from pairs inner join leaders using (category) where leader = model_b
+from pairs inner join leaders using (time_window, category) where leader = model_b
 """
 
 
@@ -54,10 +54,7 @@ def read_groups(
     members: dict[str, dict[int, list[Row]]] = {name: defaultdict(list) for name in categories}
     for row, caveat in zip(rows, caveats, strict=True):
         members[row["category"]][row["comparison_group"]].append(row | {"caveat": caveat})
-    pairs = {
-        (pair["category"], pair["leader"], pair["rival"]): pair
-        for pair in marts.dicts(_LEADERS_PAIRS.format(here=here))
-    }
+    pairs = leaders_pairs(marts, here, "marts.leaderboards", "marts.model_comparisons")
     found = {}
     for category, groups in members.items():
         ran = _what_each_ran(marts, within) if category == ALL and groups else {}
@@ -65,11 +62,19 @@ def read_groups(
             Group(
                 own,
                 _title(board, number, len(groups), ran.get(number, [category]), category == ALL),
-                _verdict(own, pairs, is_whole_board=len(groups) == 1),
+                verdict_on(own, pairs, is_whole_board=len(groups) == 1),
             )
             for number, own in groups.items()
         ]
     return found
+
+
+def leaders_pairs(marts: Marts, here: str, leaderboards: str, comparisons: str) -> _Pairs:
+    query = _LEADERS_PAIRS.format(here=here, leaderboards=leaderboards, comparisons=comparisons)
+    return {
+        (pair["time_window"], pair["category"], pair["leader"], pair["rival"]): pair
+        for pair in marts.dicts(query)
+    }
 
 
 def why_apart(board: str, groups: list[Group]) -> list[str]:
@@ -107,7 +112,7 @@ def _title(board: str, number: int, count: int, ran: list[str], is_pooled: bool)
     return f"On the {scope} {in_words(ran)}" if is_pooled else ""
 
 
-def _verdict(rows: list[Row], pairs: _Pairs, is_whole_board: bool) -> str:
+def verdict_on(rows: list[Row], pairs: _Pairs, is_whole_board: bool) -> str:
     """Say who leads, and whether the data establishes that."""
     first, others = rows[0], [row for row in rows[1:] if row["score"] is not None]
     leader, place = first["model"], "" if is_whole_board else " in this group"
@@ -120,7 +125,8 @@ def _verdict(rows: list[Row], pairs: _Pairs, is_whole_board: bool) -> str:
         return f"{leader} is the only model{place or ' here'}."
     rivals = defaultdict(list)
     for row in others:
-        rivals[_outcome(pairs.get((row["category"], leader, row["model"])))].append(row["model"])
+        pair = pairs.get((row["time_window"], row["category"], leader, row["model"]))
+        rivals[_outcome(pair)].append(row["model"])
     undecided = [*rivals["tied"], *rivals["unpaired"]]
     # Only models that were measured on the same items are called tied.
     if rivals["unpaired"]:

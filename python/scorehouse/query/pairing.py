@@ -45,6 +45,7 @@ placed as (
 paired as (
     select
         name, is_suite, case_id, a.attempts as old, b.attempts as new,
+        a.tags as old_tags, b.tags as new_tags,
         if(a.metric != b.metric, a.metric, null) as other_metric,
         least(a.cluster_id, b.cluster_id) as own_cluster_id,
         {described}
@@ -64,6 +65,8 @@ select
     item_no,
     dense_rank() over (order by cluster_id, if(cluster_id is null, item_no, 0)) - 1,
     case_id,
+    old_tags,
+    new_tags,
     coalesce(old, [0, 0, 'nan'::double, 0, 'nan'::double]),
     coalesce(new, [0, 0, 'nan'::double, 0, 'nan'::double]),
     if(
@@ -110,11 +113,19 @@ class Pairing:
     paired: Paired
     measures: list[Measure]  # one for each row of `paired`
     case_ids: Sequence[str]  # of its items, which it holds again after these for row 0
+    tags: Sequence[tuple[str | None, str | None]]  # of its items, in the old run and the new
 
     @property
     def rows(self) -> range:
         """The rows that hold anything: row 0 needs a suite."""
         return range(0 if self.paired.is_suite[1:].any() else 1, self.paired.size)
+
+    def of_items(self, chosen: list[int]) -> Pairing:
+        paired, kept = self.paired.of_items(np.array(chosen))
+        measures = [self.measures[row] for row in (0, *(kept + 1))]
+        return Pairing(
+            paired, measures, [self.case_ids[n] for n in chosen], [self.tags[n] for n in chosen]
+        )
 
     def changes(self, old: Floats, new: Floats) -> list[list[Change]]:
         """Return each row's items that differ, by case. The values are laid out as in `paired`."""
@@ -141,7 +152,7 @@ def read_pairing(marts: Marts, old: Run | None, new: Run, metric: str | None) ->
     ).values
     if not rows:
         return None
-    *numbers, case_ids, before, after, described = zip(*rows, strict=True)
+    *numbers, case_ids, old_tags, new_tags, before, after, described = zip(*rows, strict=True)
     items = Items(*np.array(numbers, dtype=np.int64))
     was, now = (Attempts(*np.array(side, dtype=np.float64).T) for side in (before, after))
     *names, is_share, lowest, highest, parts = zip(*filter(None, described), strict=True)
@@ -155,7 +166,8 @@ def read_pairing(marts: Marts, old: Run | None, new: Run, metric: str | None) ->
         np.array([part_numbers.get(part, -1) for part in parts]),
     )
     overall = Measure(ALL, None, None, ALL, "higher")
-    return Pairing(Paired(metrics, items, was, now), [overall, *measures], case_ids)
+    tags = list(zip(old_tags, new_tags, strict=True))
+    return Pairing(Paired(metrics, items, was, now), [overall, *measures], case_ids, tags)
 
 
 def nothing_to_pair(marts: Marts, runs: list[Run], metric: str | None) -> UsageError:

@@ -39,7 +39,7 @@ _FURTHER_COLUMNS = {
     "judge": ("grade",),
     METRICS: (),
 }
-_WHICH_WAY = {"higher": "", "lower": " (lower is better)", "unknown": " (direction unknown)"}
+WHICH_WAY = {"higher": "", "lower": " (lower is better)", "unknown": " (direction unknown)"}
 GRID_KEY = (
     "Each mean is followed by the ranks that the data cannot rule out or, where the direction is "
     "unknown, by its 95% interval."
@@ -76,7 +76,7 @@ def read_standings(marts: Marts, choice: Choice, may_widen: bool = False) -> Sta
     return Standings(choice.window, rows, blocks, notes)
 
 
-def _why_no_interval(rows: list[Row]) -> list[str]:
+def why_no_interval(rows: list[Row]) -> list[str]:
     reasons = {row["interval_note"] for row in rows if row["ci_low"] is None}
     return [f"No interval: {reason}." for reason in sorted(reasons)]
 
@@ -96,7 +96,7 @@ def _group_blocks(marts: Marts, choice: Choice, rows: list[Row]) -> tuple[list[B
             notes.append(
                 "Only rates stand here. `scorehouse leaderboard metrics` has every metric."
             )
-    return blocks, notes + _why_no_interval(rows)
+    return blocks, notes + why_no_interval(rows)
 
 
 def _table(board: str, group: Group, own: dict[str, Row]) -> list[Row]:
@@ -142,7 +142,7 @@ def _metric_blocks(marts: Marts, choice: Choice, rows: list[Row]) -> tuple[list[
                 for name, g in metrics.items()
             ]
     notes = (
-        [GRID_KEY, "--metric NAME shows one metric in full."] if is_grid else _why_no_interval(rows)
+        [GRID_KEY, "--metric NAME shows one metric in full."] if is_grid else why_no_interval(rows)
     )
     if any(row["missing_count"] for row in rows):
         notes.append("A missing value is left out of the mean.")
@@ -156,7 +156,7 @@ def _metric_blocks(marts: Marts, choice: Choice, rows: list[Row]) -> tuple[list[
 
 
 def _heading(metric: str, group: Group) -> str:
-    return metric + _WHICH_WAY[group.rows[0]["direction"]]
+    return metric + WHICH_WAY[group.rows[0]["direction"]]
 
 
 def _grid(suite: str, metrics: dict[str, Group]) -> Block:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from scorehouse.errors import UsageError
-from scorehouse.stats.arrays import Floats, Integers
+from scorehouse.stats.arrays import Flags, Floats, Integers
 
 Record = dict[str, Any]
 
@@ -25,6 +25,7 @@ _TREES = (
 )
 _CATEGORIES = "coding reasoning writing research maths support"
 _SUITES = "json_api arithmetic tool_use long_context refusals"
+_LANGUAGES = "de en fr es ja pt"
 _RANGES = {
     "seed": (0, math.inf),
     "councils": (0, math.inf),
@@ -32,6 +33,8 @@ _RANGES = {
     "judgements": (0, math.inf),
     "scores": (0, math.inf),
     "cluster_size": (1, 1_000_000),
+    "languages": (0, 1_000_000),
+    "weakness": (0, 9),
     "first_id": (0, 10**15),
     "models": (1, 10_000),
     "council_size": (1, 26),  # a letter labels each response
@@ -91,6 +94,9 @@ class Scenario:
     scores: int = 0  # score records, on suites of the same sizes
     cluster_size: int = 1  # cases that share a cluster, among those
 
+    languages: int = 0  # values of the tag `language`, which case records take in turn
+    weakness: float = 0  # skill that the last model lacks on cases in the first language
+
     def __post_init__(self) -> None:
         for name, (lowest, highest) in _RANGES.items():
             if not lowest <= getattr(self, name) <= highest:
@@ -99,6 +105,8 @@ class Scenario:
                 raise UsageError(f"{name} must be {allowed}, got {getattr(self, name)}")
         if self.skills is not None and len(self.skills) != self.models:
             raise UsageError(f"there are {len(self.skills)} skills for {self.models} models")
+        if self.weakness and not self.languages:
+            raise UsageError("a weakness is planted in one language, so it needs languages too")
 
     @property
     def model_names(self) -> list[str]:
@@ -113,6 +121,10 @@ class Scenario:
         return _names(_SUITES, self.suites)
 
     @property
+    def language_names(self) -> list[str]:
+        return _names(_LANGUAGES, self.languages)
+
+    @property
     def true_skills(self) -> Floats:
         if self.skills is not None:
             return np.array(self.skills, dtype=np.float64)
@@ -125,7 +137,15 @@ class Scenario:
 
     @property
     def true_pass_rates(self) -> list[float]:
-        return [NormalDist().cdf(probit) * (1 - self.error_rate) for probit in self.pass_probits]
+        rates = [NormalDist().cdf(probit) for probit in self.pass_probits]
+        lost = rates[-1] - NormalDist().cdf(self.pass_probits[-1] - self.weakness / 2)
+        rates[-1] -= lost * float(self.is_weak(self.models - 1, self.suite_size).mean())
+        return [rate * (1 - self.error_rate) for rate in rates]
+
+    def is_weak(self, model: int, cases: int) -> Flags:
+        """Return on which of a suite's cases this model has the planted weakness."""
+        flags: Flags = np.arange(cases) % max(self.languages, 1) == 0
+        return flags & (model == self.models - 1)
 
     def biased_reviewer(self, bias: str) -> int:
         return (-1 - BIASES.index(bias)) % self.models
@@ -133,6 +153,7 @@ class Scenario:
     def truth(self) -> dict[str, Any]:
         """Return what an analysis of the records should find, as JSON values."""
         names = self.model_names
+        weakness = {"model": names[-1], "language": _LANGUAGES.split()[0], "points": self.weakness}
         return {
             "simulated": True,
             "seed": self.seed,
@@ -144,6 +165,7 @@ class Scenario:
                 for bias in BIASES
                 if getattr(self, bias)
             },
+            **({"weakness": weakness} if self.weakness else {}),
         }
 
     def random(self, purpose: str, position: int = 0) -> np.random.Generator:

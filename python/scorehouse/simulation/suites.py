@@ -11,7 +11,8 @@ import numpy as np
 from scorehouse.records.case import ERROR, PASS
 from scorehouse.records.model import CASE
 from scorehouse.simulation.scenario import Record, Scenario
-from scorehouse.stats.arrays import Flags, Floats
+from scorehouse.stats.arrays import Flags, Floats, quotient
+from scorehouse.stats.paired import Attempts
 
 FAILURES = ("wrong_answer", "schema_violation", "refusal")
 
@@ -26,8 +27,19 @@ def draw_attempts(
     shape = (*difficulty.shape, scenario.attempts)
     luck = random.normal(0, math.sqrt(1 - _DIFFICULTY_SHARE), shape)
     hurdle = math.sqrt(_DIFFICULTY_SHARE) * difficulty[..., None] + luck
+    hurdle += scenario.weakness / 2 * scenario.is_weak(model, difficulty.shape[-1])[:, None]
     errors = random.random(shape) < scenario.error_rate
     return (hurdle < scenario.pass_probits[model]) & ~errors, errors
+
+
+def draw_run(
+    scenario: Scenario, random: np.random.Generator, model: int, difficulty: Floats
+) -> Attempts:
+    """Return one run's attempts at cases of these difficulties, as the gate reads them."""
+    passes, errors = (each.sum(1) for each in draw_attempts(scenario, random, model, difficulty))
+    made = np.full(len(difficulty), float(scenario.attempts))
+    ran = made - errors
+    return Attempts(made, made - ran, quotient(passes, ran), ran, np.ones(len(difficulty)))
 
 
 def run_id(scenario: Scenario, number: int) -> str:
@@ -44,6 +56,7 @@ def _whole_runs(scenario: Scenario) -> Iterator[Record]:
     run_size = difficulty.size * scenario.attempts
     first, count = (math.ceil(size / run_size) for size in (scenario.first_id, scenario.cases))
     names = scenario.model_names
+    tags = [{"tags": {"language": name}} for name in scenario.language_names] or [{}]
     for index, time in enumerate(scenario.times((np.arange(count) + 0.5) / count)):
         number = first + index
         random, model = scenario.random(CASE, number), number % scenario.models
@@ -64,4 +77,5 @@ def _whole_runs(scenario: Scenario) -> Iterator[Record]:
                 "timestamp_utc": time,
                 "classification": {"primary": outcome},
                 **spent,
+                **tags[case % len(tags)],
             }

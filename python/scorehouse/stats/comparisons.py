@@ -78,10 +78,11 @@ def compare_models(
         if not is_rate:
             _withhold(result, family == 0)
 
-    p_adjusted = np.full(len(a), np.nan)
+    p_adjusted, verdict = np.full(len(a), np.nan), np.full(len(a), None, dtype=object)
     for members in (family == number for number in np.unique(family)):
-        p_adjusted[members] = differences.holm(result.p_value[members])
-    lead = np.where(p_adjusted < ALPHA, direction * np.sign(result.difference), 0)
+        p_adjusted[members], verdict[members] = as_one_family(
+            result.p_value[members], direction * result.difference[members]
+        )
     if direction == 0:
         result.note[:] = NO_DIRECTION
     return Comparisons(
@@ -90,12 +91,18 @@ def compare_models(
         model_b=models[b],
         shared_count=shared_count,
         p_adjusted=p_adjusted,
-        verdict=first_note(
-            (lead > 0, "a_better"), (lead < 0, "b_better"), (lead == 0, "undecided")
-        ),
+        verdict=verdict,
         method=first_note((is_paired, "paired"), (~is_paired, "unpaired")),
         comparison_group=family,
     )
+
+
+def as_one_family(p_values: Floats, lead: Floats) -> tuple[Floats, Notes]:
+    """Return Holm's p-values and the verdicts. `lead` is above 0 where a looks the better."""
+    p_adjusted = differences.holm(p_values)
+    lead = np.where(p_adjusted < ALPHA, np.sign(lead), 0)
+    verdicts = first_note((lead > 0, "a_better"), (lead < 0, "b_better"), (lead == 0, "undecided"))
+    return p_adjusted, verdicts
 
 
 def _by_pair(models: Labels, shared: PairSamples) -> tuple[Flags, Integers]:

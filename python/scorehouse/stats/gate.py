@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import numpy as np
@@ -69,13 +69,20 @@ class GateTests:
 
 
 def run_gate(
-    systems: Sequence[Paired], rules: GateRules, are_finished: Sequence[bool] | None = None
+    systems: Sequence[Paired],
+    rules: GateRules,
+    are_finished: Sequence[bool] | None = None,
+    slices: Sequence[Paired] = (),
 ) -> list[GateTests]:
-    """Test every row of every system as one family."""
+    """Test every row of every system, and then of every slice of them, as one family.
+
+    A slice is like a suite: it has no floor, and is no obstacle if it is too small to test.
+    """
     trials = [_Trial(paired, rules) for paired in systems]
+    trials += [_Trial(paired, replace(rules, min_score=None), is_slice=True) for paired in slices]
     p_adjusted, family_size = _as_one_family(trials, [trial.p_value for trial in trials])
     p_with_errors, _ = _as_one_family(trials, [trial.p_with_errors for trial in trials])
-    finished = are_finished or [True] * len(trials)
+    finished = [*(are_finished or [True] * len(systems)), *[True] * len(slices)]
     return [
         trial.judged(own, with_errors, family_size, is_finished)
         for trial, own, with_errors, is_finished in zip(
@@ -94,8 +101,8 @@ def outcome_of(tests: Iterable[GateTests]) -> Outcome:
 class _Trial:
     """One system's rows, before the correction for the family."""
 
-    def __init__(self, paired: Paired, rules: GateRules) -> None:
-        self.paired, self.rules = paired, rules
+    def __init__(self, paired: Paired, rules: GateRules, is_slice: bool = False) -> None:
+        self.paired, self.rules, self.is_slice = paired, rules, is_slice
         self.is_overall = np.arange(paired.size) == 0
         self.worst = np.where(paired.direction < 0, paired.highest, paired.lowest)
         self.best = np.where(paired.direction < 0, paired.lowest, paired.highest)
@@ -136,6 +143,7 @@ class _Trial:
         is_significant, is_untested = p_adjusted < ALPHA, np.isnan(self.p_value)
         # A lone case in a small suite is no obstacle, while something else can be tested.
         must_be_tested = self.is_overall if expected[0] else is_untested.all()
+        must_be_tested = must_be_tested & (not self.is_slice)
         is_proven = ((paired.direction < 0) | (tested.ci_low > -self.margin)) & (
             (paired.direction > 0) | (tested.ci_high < self.margin)
         )

@@ -59,6 +59,7 @@ class Paired:
     """
 
     def __init__(self, metrics: Metrics, items: Items, old: Attempts, new: Attempts) -> None:
+        self._given = metrics, items, old, new
         self.direction = np.r_[1, metrics.direction]
         self.is_share = np.r_[True, metrics.is_share]
         self.is_suite = np.r_[True, metrics.part >= 0]
@@ -78,6 +79,16 @@ class Paired:
             self.highest = np.nan_to_num(np.r_[1, metrics.highest] / self.unit)
         sides = (Attempts(*(each[held] for each in vars(side).values())) for side in (old, new))
         self.old, self.new = (replace(s, mean=s.mean / self.unit[self.row]) for s in sides)
+
+    def of_items(self, chosen: Integers) -> tuple[Paired, Integers]:
+        """Return the same for only these of the `Items`, and which of the `Metrics` it keeps."""
+        metrics, items, old, new = self._given
+        (kept, metric), (_, item), (_, draw) = (
+            np.unique(numbers[chosen], return_inverse=True) for numbers in vars(items).values()
+        )
+        sides = (Attempts(*(each[chosen] for each in vars(side).values())) for side in (old, new))
+        own = Metrics(*(each[kept] for each in vars(metrics).values()))
+        return Paired(own, Items(metric, item, draw), *sides), kept
 
     def count(self, values: Flags | Floats) -> Integers:
         """Return each row's total. In row 0 an item counts once, by the most among its rates."""

@@ -15,3 +15,8 @@ select *, '(none)' as grader from scorehouse.marts.case_results;
 
 create view memory.intermediate.int_attempt_costs as
 select run_id, model, cost_usd, latency_ms, suite_id from scorehouse.marts.case_results;
+
+-- Only `--by` and `--where` read this, and no item of that release has tags.
+create table memory.intermediate.int_counted_items (
+    board text, category text, model text, tags text, first_window_no integer, last_window_no integer
+);
