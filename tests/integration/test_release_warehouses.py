@@ -114,6 +114,12 @@ def test_before_any_refresh_a_command_answers_as_the_release_did(stored, release
 
 
 @each_release
+def test_before_any_refresh_there_are_no_tags_to_slice_by(stored, release):
+    asked_for = ("leaderboard", "suites", "--window", "all", "--by", "language")
+    assert "None has any tags" in command(stored(release), *asked_for, expect=2).stderr
+
+
+@each_release
 def test_before_any_refresh_a_plain_client_finds_every_row(stored, release):
     expected = recorded(release)["before"]["marts"]
     assert all(expected.values())

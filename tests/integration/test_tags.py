@@ -1,6 +1,7 @@
 """Slices by tag: the mart, and `--by` and `--where`. All the records are in one build."""
 
 import json
+import re
 from functools import partial
 from statistics import fmean
 
@@ -26,8 +27,10 @@ from support.tagged import (
     WINS,
     of_language,
 )
-from support.warehouses import command, keyed, published, write_lines
+from support.warehouses import PROJECT, command, keyed, published, write_lines
 
+PAGE = (PROJECT / "docs" / "tags.md").read_text()
+SHOWN_COMMANDS = [line.split() for line in re.findall("^scorehouse (.*)", PAGE, re.MULTILINE)]
 BOTH_TIMES = [fmean(each) for each in zip(*STARS.values(), strict=True)]
 
 
@@ -35,7 +38,9 @@ BOTH_TIMES = [fmean(each) for each in zip(*STARS.values(), strict=True)]
 def home(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tags")
     records = write_lines(folder / "in.jsonl", tagged.records())
-    loads = Warehouse(folder).refresh(records, settings={"as_of": tagged.AS_OF})
+    command(folder, *SHOWN_COMMANDS[0], cwd=folder)
+    simulated = folder / SHOWN_COMMANDS[1][1]
+    loads = Warehouse(folder).refresh(records, simulated, settings={"as_of": tagged.AS_OF})
     assert loads["records_rejected"].sum() == 0
     return folder
 
@@ -302,3 +307,13 @@ def test_a_board_claims_no_more_than_it_tested(warehouse, board, category, said)
 def test_a_repeated_column_name_loses_no_column(warehouse):
     query, expected = "select 1 a, 2 a, 3 a_1", [{"a": 1, "a_2": 2, "a_1": 3}]
     assert warehouse.sql(query).to_dicts() == warehouse.plain.sql(query, False).dicts() == expected
+
+
+def test_the_manual_shows_real_output(home):
+    """Its first two commands made part of this warehouse."""
+    shown = re.findall("```text\n(.*?)```", PAGE, re.DOTALL)
+    for arguments, output in zip(SHOWN_COMMANDS[2:], shown, strict=True):
+        assert output in command(home, *arguments, expect=int(arguments[0] == "gate")).stdout
+    [query] = re.findall("```sql tags\n(.*?)```", PAGE, re.DOTALL)
+    weakest = next(row for row in published(home, query) if row["model"].startswith("sim/"))
+    assert (weakest["model"], weakest["tag_value"]) == ("sim/birch", "de")
