@@ -27,8 +27,10 @@ if TYPE_CHECKING:
     from scorehouse.query.cases import CaseList
     from scorehouse.query.cases_choice import CaseChoice
     from scorehouse.query.diff import Difference
+    from scorehouse.query.evidence import Evidence
     from scorehouse.query.explain.sections import Explanation
     from scorehouse.query.gate import GateReport
+    from scorehouse.query.gate_cases import Moved
     from scorehouse.query.whatif import Trial
     from scorehouse.store.erase import Erasure
 
@@ -132,6 +134,18 @@ class PlainWarehouse:
         with open_marts(self.home) as marts:
             rules = GateRules(margin, non_inferior, min_score, metric)
             return gate_runs(marts, baseline, candidate, model, baseline_model, rules, slicing)
+
+    def gate_evidence(self, report: GateReport, listed: Sequence[Moved]) -> Evidence:
+        from scorehouse.query.evidence import of_gate
+
+        with open_marts(self.home) as marts:
+            return of_gate(marts, report, listed)
+
+    def comparison_evidence(self, compared: Rows, slicing: Slicing) -> Evidence:
+        from scorehouse.query.evidence import of_comparison
+
+        with open_marts(self.home) as marts:
+            return of_comparison(marts, compared.dicts(), slicing)
 
     def cases(self, choice: CaseChoice) -> CaseList:
         from scorehouse.query.cases import list_cases

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
+import shlex
+import subprocess
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import takewhile
@@ -71,3 +74,7 @@ def _elided(texts: set[str]) -> dict[str, str]:
 def shared_length(one: str, other: str) -> int:
     """Return how many characters two texts start with alike."""
     return sum(takewhile(bool, map(str.__eq__, one, other)))
+
+
+def for_shell(words: list[str]) -> str:
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

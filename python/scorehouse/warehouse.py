@@ -210,9 +210,8 @@ class Warehouse:
     ) -> pl.DataFrame:
         """Return items with their worst attempt's text, worst first; two rows each if `differ`."""
         from scorehouse.query.cases_choice import CaseChoice
-        from scorehouse.records.values import any_text
 
-        tags = {tag: any_text(value) or "" for tag, value in (where or {}).items()}
+        tags = Slicing.of(None, where).where
         found = self.plain.cases(
             CaseChoice(
                 run, model, suite, tags, failed, finding, differ, board, metric, window, limit

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import shlex
 import shutil
 from decimal import Decimal
 
@@ -173,8 +174,8 @@ def test_a_case_shows_its_worst_attempt(warehouse):
         ({"model": "m9"}, "no model is called"),
         ({"suite": "nothing"}, "no suite, category or skill is called"),
         ({"metric": "tonal"}, "did you mean tone"),
-        ({"where": {"lang": "de"}}, "did you mean language"),
-        ({"where": {"language": "xx"}}, "there are de"),
+        ({"where": {"lang": "de"}}, "no item here has the tag 'lang'. The tags are 'language'"),
+        ({"where": {"language": ["de", "xx"]}}, "has 'xx' for the tag 'language'"),
         ({"finding": "odd"}, "never_passed"),
         ({"board": "judge", "failed": True}, "nothing on it passes or fails"),
         ({"differ": ("new", "r2")}, "none in common"),
@@ -204,6 +205,41 @@ def test_the_command_names_a_case_by_its_description_and_guards_a_spreadsheet(wa
     assert "On delay and tone nothing passes or fails" in done.stderr
     [row] = csv.DictReader(io.StringIO(command(warehouse.home, *arguments, "--format=csv").stdout))
     assert (row["output"], json.loads(row["grades"])) == ("'=1+1", {"pass": 0})
+
+
+def printed_command(said):
+    [line] = [line for line in said.splitlines() if line.lstrip().startswith("scorehouse cases")]
+    return shlex.split(line)[1:]
+
+
+def test_a_failed_gate_shows_the_worst_case_and_the_command_for_the_rest(warehouse):
+    runs = ["--baseline", "old", "--candidate", "new", "--model", "m1", "--min-score", "0.9"]
+    said = command(warehouse.home, "gate", *runs, expect=1).stdout
+    shown = said[said.index("-- Greets (a/b/c/1) --") :]
+    for line in ("input    | ask c/1", f"output   | m1 old {MARK}", "| =1+1", "reason   | wrong"):
+        assert line in shown
+    assert re.search(r"a/b +Greets +c/1 +1.000 +0.000", said)
+
+    listed = command(warehouse.home, *printed_command(said), "--format", "json").stdout
+    first = [(row["run_id"], row["output"], row["reason"]) for row in json.loads(listed)[:2]]
+    assert first == [("old", f"m1 old {MARK}", None), ("new", "=1+1", "wrong")]
+
+    posted = command(warehouse.home, "gate", *runs, "--format", "markdown", expect=1).stdout
+    assert "| `Greets` |" in posted and "```text\n=1+1\n```" in posted
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        (["--board", "suites"], ["Greets (a/b/c/1)", "reason   | wrong", f"m2 new {MARK}"]),
+        (["--board", "judge"], ["input    | Do it.", "reason   | Neat.", "red flag: rude"]),
+        (["--board", "council"], ["input    | How?", f"output   | {MARK}"]),
+    ],
+)
+def test_compare_shows_the_text_where_they_differ_most(warehouse, options, expected):
+    said = command(warehouse.home, "compare", "m1", "m2", *options).stdout
+    assert [text for text in expected if text not in said] == [], said
+    assert expected[-1] in command(warehouse.home, *printed_command(said)).stdout
 
 
 def test_explain_gives_every_systems_answer_and_grades(warehouse):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from scorehouse.cli.cases_text import case_text
-from scorehouse.cli.options import Format, FormatOption, HomeOption, assignments
+from scorehouse.cli.options import Format, FormatOption, HomeOption, WhereOption, slicing_of
 from scorehouse.cli.output import print_rows, say, tell
 from scorehouse.query.cases_choice import FINDINGS, CaseChoice
 from scorehouse.warehouse import Warehouse
@@ -24,10 +24,7 @@ def cases(
     suite: Annotated[
         str | None, typer.Option("--suite", "--category", help="A suite, category or skill.")
     ] = None,
-    where: Annotated[
-        list[str] | None,
-        typer.Option(metavar="TAG=VALUE", help="Items with this tag. May be given more than once."),
-    ] = None,
+    where: WhereOption = None,
     failed: Annotated[
         bool, typer.Option("--failed", help="Items with a failed attempt or an error.")
     ] = False,
@@ -55,7 +52,7 @@ def cases(
     """List items with their input, output and the grader's reason, worst first."""
     if limit is None and output_format.is_for_people and not is_whole:
         limit = _USUAL_LIMIT
-    tags = assignments(where, "--where")
+    tags = slicing_of(None, where).where
     choice = CaseChoice(
         run, model, suite, tags, failed, finding, differ, board, metric, window, limit
     )

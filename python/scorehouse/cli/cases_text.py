@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from scorehouse.cli.options import Format
+from scorehouse.cli.output import Prose, fence_for, markdown_code
 from scorehouse.query.cases_details import Detail
 from scorehouse.query.explain.sections import short
 from scorehouse.records.model import NO_RUN
-from scorehouse.terminal import printable
+from scorehouse.terminal import for_shell, printable
 
-_BRIEF_LENGTH, _BRIEF_LINES, _LONGEST_TITLE = 600, 12, 120
+if TYPE_CHECKING:
+    from scorehouse.query.evidence import Evidence
+
+_BRIEF_LENGTH, _BRIEF_LINES, _LONGEST_TITLE, _LONGEST_CELL = 600, 12, 120, 50
 _SHARED, _OWN = ("tags", "input", "expected"), ("output", "reason")
 
 
@@ -27,7 +32,7 @@ def case_text(
     `labels`, such as baseline and candidate, go before the sides' names. What all sides have alike
     is said once. Long texts are cut, unless `is_whole`.
     """
-    layout = _Markdown() if output_format is Format.MARKDOWN else _Terminal()
+    layout = _layout(output_format)
     alike = [name for name in _SHARED if len({side[name] for side in sides} - {None}) == 1]
 
     def texts(names: Sequence[str], among: Sequence[Detail]) -> Iterator[str]:
@@ -48,6 +53,26 @@ def case_text(
     return layout.separator.join(parts)
 
 
+def print_evidence(
+    evidence: Evidence, labels: Sequence[str], home: Path | None, output_format: Format
+) -> None:
+    """Print the cases, and the command that lists the rest."""
+    for sides in evidence.cases:
+        print("\n" + case_text(sides, output_format, labels))
+    if evidence.options:
+        words = ["scorehouse", "cases", *evidence.options, *(["--home", str(home)] if home else [])]
+        print("\nTo read the answers and their graders' reasons:")
+        print(_layout(output_format).command(printable(for_shell(words))))
+
+
+def brief_description(description: str | None) -> str | None:
+    return description and Prose(_title(description, _LONGEST_CELL))
+
+
+def _layout(output_format: Format) -> _Markdown | _Terminal:
+    return _Markdown() if output_format is Format.MARKDOWN else _Terminal()
+
+
 class _Terminal:
     separator = "\n"
 
@@ -61,6 +86,9 @@ class _Terminal:
         margins = [name, *[""] * (len(lines) - 1)]
         return "\n".join(map("  {:8} | {}".format, margins, lines))
 
+    def command(self, line: str) -> str:
+        return f"  {line}"
+
 
 class _Markdown:
     """Escaping would not do: a forge still links addresses, @names and #numbers outside code."""
@@ -68,21 +96,20 @@ class _Markdown:
     separator = "\n\n"
 
     def title(self, name: str, its_id: str | None = None) -> str:
-        return f"#### {self._code(name)}" + ("" if its_id is None else f" ({self._code(its_id)})")
+        return f"#### {markdown_code(name)}" + (
+            "" if its_id is None else f" ({markdown_code(its_id)})"
+        )
 
     def side(self, system: str, grades: str) -> str:
-        return f"**{self._code(system)}**: {self._code(grades)}"
+        return f"**{markdown_code(system)}**: {markdown_code(grades)}"
 
     def text(self, name: str, lines: list[str]) -> str:
-        fence = self._ticks("\n".join(lines), 3)
+        fence = fence_for("\n".join(lines))
         return "\n".join([f"{name.capitalize()}:", f"{fence}text", *lines, fence])
 
-    def _code(self, text: str) -> str:
-        ticks, padding = self._ticks(text, 1), " " * ("`" in text)
-        return f"{ticks}{padding}{printable(text)}{padding}{ticks}"
-
-    def _ticks(self, text: str, fewest: int) -> str:
-        return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))])
+    def command(self, line: str) -> str:
+        fence = fence_for(line)
+        return f"{fence}sh\n{line}\n{fence}"
 
 
 def _lines(text: str, is_whole: bool) -> list[str]:
@@ -94,9 +121,9 @@ def _lines(text: str, is_whole: bool) -> list[str]:
     return lines
 
 
-def _title(description: str) -> str:
+def _title(description: str, longest: int = _LONGEST_TITLE) -> str:
     line = " ".join(description.split())
-    return line if len(line) <= _LONGEST_TITLE else line[:_LONGEST_TITLE] + "..."
+    return line if len(line) <= longest else line[:longest] + "..."
 
 
 def _tags(tags: str) -> str:
@@ -118,7 +145,8 @@ def _grades(side: Detail) -> str:
             return f"{grade['metric']} missing"
         if grade["metric"] == "pass" and grade["outcome"] and grade["value"] in (0, 1):
             return str(grade["outcome"])
-        return f"{grade['metric']} {short(grade['value'])}"
+        name = "score" if side["board"] == "suites" else grade["metric"]  # a rate is no verdict
+        return f"{name} {short(grade['value'])}"
 
     text = ", ".join(map(said, side["grades"])) or "no grade"
     if side["attempt_count"] == 1 or side.get("score") is None:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from scorehouse.cli.cases_text import brief_description, print_evidence
 from scorehouse.cli.options import (
     ByOption,
     CategoryOption,
@@ -16,13 +17,16 @@ from scorehouse.cli.options import (
     WhereOption,
     slicing_of,
 )
-from scorehouse.cli.output import cell_text, for_people, print_rows, say
+from scorehouse.cli.output import Prose, cell_text, for_people, print_rows, say
 from scorehouse.query.figures import figure, interval_text
 from scorehouse.query.leaderboard import ALL, METRICS, in_words
 from scorehouse.query.slicing import Label
 from scorehouse.store.marts import Rows
 from scorehouse.terminal import short_names
 from scorehouse.warehouse import Warehouse
+
+if TYPE_CHECKING:
+    from scorehouse.query.evidence import Evidence
 
 _ITEMS = {
     **{"council": "events", "rubric": "events"},
@@ -55,9 +59,8 @@ def compare(
     output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Say whether A or B is better, at what cost, and where they differ most."""
-    found = Warehouse(home).plain.compare(
-        model_a, model_b, board, window, category, metric, model, slicing_of(by, where)
-    )
+    warehouse, slicing = Warehouse(home).plain, slicing_of(by, where)
+    found = warehouse.compare(model_a, model_b, board, window, category, metric, model, slicing)
     rows = found.dicts()
     for sentence in _opening(rows):
         say(sentence, output_format)
@@ -66,15 +69,22 @@ def compare(
     if not output_format.is_for_people:
         print_rows(found, output_format)
         return
+    evidence = warehouse.comparison_evidence(found, slicing)
     if by:
         _print_family(rows, "Slices", output_format)
-        return
+    else:
+        _print_boards(rows, evidence, output_format)
+    if evidence.cases:
+        print_evidence(evidence, (), home, output_format)
+
+
+def _print_boards(rows: list[Row], evidence: Evidence, output_format: Format) -> None:
     metrics = [row for row in rows if row["board"] == METRICS]
     in_full = rows if len(metrics) == 1 else [row for row in rows if row["board"] != METRICS]
     for number, row in enumerate(in_full):
         if number:
             print()
-        _print_board(row, output_format)
+        _print_board(row, evidence, output_format)
     if len(metrics) > 1:
         if in_full:
             print()
@@ -123,7 +133,7 @@ def _verdict(row: Row, a: str, b: str) -> str:
     )
 
 
-def _print_board(row: Row, output_format: Format) -> None:
+def _print_board(row: Row, evidence: Evidence, output_format: Format) -> None:
     place = ", ".join(filter(None, (row["board"], row["time_window"], row["category"])))
     sense = " (lower is better)" if row["direction"] == "lower" else ""
     say(f"{place}{sense}: {_verdict(row, *_names(row))}.", output_format)
@@ -139,15 +149,14 @@ def _print_board(row: Row, output_format: Format) -> None:
     print_rows(Rows(["figure", *_headings(row)], sides + _spending(row)), output_format)
     if largest := row["largest_differences"]:
         print()
-        items = [
-            [
-                "/".join(filter(None, (each["suite_id"], each["item"]))),
-                each["score_a"],
-                each["score_b"],
-            ]
-            for each in largest
-        ]
+        items = [[_item_name(each, evidence), each["score_a"], each["score_b"]] for each in largest]
         print_rows(Rows(["where they differ most", *_headings(row)], items), output_format)
+
+
+def _item_name(item: Row, evidence: Evidence) -> str:
+    name = "/".join(filter(None, (item["suite_id"], item["item"])))
+    description = brief_description(evidence.descriptions.get((item["suite_id"], item["item"])))
+    return Prose(f"{description} ({name})") if description else name
 
 
 def _spending(row: Row) -> list[list[str]]:

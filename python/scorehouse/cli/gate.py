@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from scorehouse.cli.cases_text import brief_description, print_evidence
 from scorehouse.cli.options import (
     ByOption,
     Format,
@@ -15,13 +16,14 @@ from scorehouse.cli.options import (
     WhereOption,
     slicing_of,
 )
-from scorehouse.cli.output import for_people, print_rows, say
+from scorehouse.cli.output import for_people, print_rows, say, tell
 from scorehouse.query.figures import figure, interval_text
 from scorehouse.query.gate_cases import Moved, count_cases, flips, largest_changes
 from scorehouse.query.leaderboard import ALL, in_words
 from scorehouse.warehouse import Warehouse
 
 if TYPE_CHECKING:
+    from scorehouse.query.evidence import Evidence
     from scorehouse.query.gate import GateReport, Tested
     from scorehouse.stats.gate import GateRules
 
@@ -73,7 +75,8 @@ def gate(
 ) -> None:
     """Check a run against a baseline. Exits 0 on a pass, 1 if worse, 4 if inconclusive."""
     slicing = slicing_of(by, where)
-    report = Warehouse(home).plain.gate(
+    warehouse = Warehouse(home).plain
+    report = warehouse.gate(
         baseline, candidate, model, margin, non_inferior, min_score, metric, baseline_model, slicing
     )
     for sentence in _summary(report):
@@ -81,7 +84,12 @@ def gate(
         if output_format is Format.MARKDOWN:
             print()
     if output_format.is_for_people:
-        _print_details(report, output_format)
+        listed = [*flips(report)[:_MOST_FLIPS], *largest_changes(report, _MOST_CHANGES)]
+        evidence = warehouse.gate_evidence(report, listed)
+        _print_details(report, evidence, output_format)
+        print_evidence(evidence, ["baseline", "candidate"], home, output_format)
+        if evidence.options and evidence.why_no_text:
+            tell(evidence.why_no_text)
     else:
         print_rows(report.rows(), output_format)
     raise typer.Exit(_EXIT_CODES[report.outcome])
@@ -179,7 +187,7 @@ def _scope(report: GateReport) -> Iterator[str]:
         yield f"Nothing was tested against the baseline's {in_words(unused)}."
 
 
-def _print_details(report: GateReport, output_format: Format) -> None:
+def _print_details(report: GateReport, evidence: Evidence, output_format: Format) -> None:
     def print_table(rows: list[tuple[str, dict[str, Any]]]) -> None:
         named = [{"model": model if report.systems[1:] else None} | row for model, row in rows]
         print_rows(for_people(named), output_format)
@@ -188,7 +196,7 @@ def _print_details(report: GateReport, output_format: Format) -> None:
         print()
         say(heading, output_format)
         print()
-        print_table([(each.model, _case_for_people(each)) for each in cases])
+        print_table([(each.model, _case_for_people(each, evidence)) for each in cases])
 
     if output_format is Format.TABLE:
         print()
@@ -216,9 +224,15 @@ def _repeats_a_suite(test: Tested, tests: list[Tested]) -> bool:
     return test.measure.name == ALL and sum(each.is_suite for each in tests[1:]) == 1
 
 
-def _case_for_people(moved: Moved) -> dict[str, Any]:
+def _case_for_people(moved: Moved, evidence: Evidence) -> dict[str, Any]:
     case_id, old, new = moved.change
-    return {"suite_id": moved.measure.name, "case_id": case_id, "baseline": old, "candidate": new}
+    return {
+        "suite_id": moved.measure.name,
+        "case": brief_description(evidence.descriptions.get((moved.measure.suite_id, case_id))),
+        "case_id": case_id,
+        "baseline": old,
+        "candidate": new,
+    }
 
 
 def _for_people(test: Tested) -> dict[str, Any]:

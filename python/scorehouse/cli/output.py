@@ -23,6 +23,10 @@ _NAME_COLUMNS = ("model", "rival", "reviewer")
 _MARKDOWN_SPECIALS = re.compile(r"[\\`*\[\]<>|~&@]|(?<![^\W_])_|_(?![^\W_])")
 
 
+class Prose(str):
+    """A cell of users' own words. A forge would link the addresses, @names and #numbers in it."""
+
+
 def tell(message: str) -> None:
     print(printable(message, keep_lines=True), file=sys.stderr, flush=True)
 
@@ -43,7 +47,7 @@ def print_rows(rows: Rows, output_format: Format) -> None:
         writer.writerows(map(_csv_cell, row) for row in (rows.columns, *rows.values))
     elif output_format is Format.MARKDOWN:
         header = [list(map(markdown_text, rows.columns)), ["---"] * len(rows.columns)]
-        for row in header + [[markdown_text(cell_text(v)) for v in row] for row in rows.values]:
+        for row in header + [list(map(_markdown_cell, row)) for row in rows.values]:
             print("| " + " | ".join(row) + " |")
     else:
         _print_table(rows)
@@ -91,6 +95,21 @@ def for_people(rows: list[dict[str, Any]], is_whole: bool = False) -> Rows:
 
 def markdown_text(text: str) -> str:
     return _MARKDOWN_SPECIALS.sub(r"\\\g<0>", printable(text))
+
+
+def markdown_code(text: str) -> str:
+    ticks, padding = fence_for(text, 1), " " * ("`" in text)
+    return f"{ticks}{padding}{printable(text)}{padding}{ticks}"
+
+
+def fence_for(text: str, fewest: int = 3) -> str:
+    return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _markdown_cell(value: object) -> str:
+    if isinstance(value, Prose):
+        return markdown_code(value).replace("|", "\\|")
+    return markdown_text(cell_text(value))
 
 
 def _print_table(rows: Rows) -> None:

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from scorehouse.errors import UsageError
 from scorehouse.query.leaderboard import ALL_TIME, METRICS, board_named, check_window, in_words
 from scorehouse.query.names import resolve_system, unknown_name
+from scorehouse.query.slicing import Slicing, read_tags
+from scorehouse.records.model import UNTAGGED
 from scorehouse.store.connection import literal
 from scorehouse.store.marts import Marts
 
@@ -22,7 +24,7 @@ class CaseChoice:
     run: str | None = None
     model: str | None = None
     suite: str | None = None
-    where: Mapping[str, str] = field(default_factory=dict)
+    where: Mapping[str, list[str]] = field(default_factory=dict)
     failed: bool = False
     finding: str | None = None
     differ: Sequence[str] | None = None
@@ -62,13 +64,20 @@ class Conditions:
         self.systems: list[str] = []  # those that were named
         self._runs = marts.column("select distinct run_id from marts.runs order by 1")
         check_window(marts, choice.window or ALL_TIME)
+        if choice.where:  # a mistyped value beside a right one would go unnoticed
+            tagged = marts.column("select distinct tags from intermediate.int_item_scores")
+            Slicing(where=choice.where).check([(read_tags(each),) for each in tagged], "here")
         self.shared = " and ".join(self._shared()) or "true"
         self.pairs_by_model = False
         self.sides = self._sides()
 
     def _shared(self) -> list[str]:
         choice, marts = self._choice, self._marts
-        found = [f"{_TAGS}[{literal(tag)}] = {literal(v)}" for tag, v in choice.where.items()]
+        found = [
+            f"coalesce({_TAGS}[{literal(tag)}], {literal(UNTAGGED)}) "
+            f"in ({', '.join(map(literal, values))})"
+            for tag, values in choice.where.items()
+        ]
         if choice.suite is not None:
             name = literal(choice.suite)
             found.append(
@@ -145,16 +154,3 @@ class Conditions:
             )
             if choice.suite not in known:
                 raise unknown_name("suite, category or skill", choice.suite, known)
-        tagged = f"(select distinct tags from {items})"
-        for tag, value in choice.where.items():
-            tags = self._marts.column(
-                f"select distinct unnest(map_keys({_TAGS})) from {tagged} order by 1"
-            )
-            if tag not in tags:
-                raise unknown_name("tag", tag, tags)
-            values = self._marts.column(
-                f"select distinct {_TAGS}[{literal(tag)}] as value from {tagged} "
-                "where value is not null order by 1"
-            )
-            if value not in values:
-                raise unknown_name(f"value of the tag {tag}", value, values)

@@ -29,6 +29,7 @@ _FIGURES = (
     "p_adjusted",
     "detectable_drop",
 )
+_FAULTS = ("regressed", "below_floor", "unknown_direction", "errors", "unproven")
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,23 @@ class GateReport:
     systems: list[Gated]
     slicing: Slicing
     selection: list[str]  # sentences on which items were tested
+
+    def faults(self) -> list[tuple[Gated, Label, Tested]]:
+        """Return what kept it from passing: regressions first, and the narrowest test first."""
+        found = [
+            (system, label, test)
+            for system in self.systems
+            for label, test in system.every_test()
+            if test.finding in _FAULTS and self.outcome != "pass"
+        ]
+        return sorted(
+            found,
+            key=lambda each: (
+                _FAULTS.index(each[2].finding),
+                each[1].tag is None,
+                each[2].measure.suite_id is None,
+            ),
+        )
 
     def rows(self) -> Rows:
         return Rows.from_dicts(

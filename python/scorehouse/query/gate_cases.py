@@ -48,18 +48,32 @@ def count_cases(flipped: list[Moved]) -> FlipCounts:
 
 def largest_changes(report: GateReport, most: int) -> list[Moved]:
     """Nearly every grade moves a little, so return only the worst behind each finding."""
-
-    def harm(each: Moved) -> float:
-        return each.gain or -abs(each.change.new - each.change.old)
-
     found = (
         each
         for test, moved in _by_test(report)
         if test.finding == "unknown_direction"
         or (test.finding == "regressed" and not test.is_pass_or_fail)
-        for each in sorted(moved, key=harm)[:most]
+        for each in sorted(moved, key=_harm)[:most]
     )
     return list(dict.fromkeys(found))
+
+
+def worst_cases(report: GateReport, most: int) -> list[Moved]:
+    """Return the cases that did most to keep it from passing, each once."""
+    found: dict[tuple[str, str | None, str], Moved] = {}
+    for system, label, fault in report.faults():
+        tests = system.slices.get(label, system.tests)
+        parts = [fault] if fault.measure.suite_id else [each for each in tests if each.is_suite]
+        model = system.match.candidate.model
+        for each in sorted((m for test in parts for m in _moved(model, test)), key=_harm)[:most]:
+            if _harm(each) < 0:
+                found.setdefault((model, each.measure.suite_id, each.change.case_id), each)
+    return list(found.values())[:most]
+
+
+def _harm(moved: Moved) -> float:
+    """With no direction, any change counts against it."""
+    return moved.gain or -abs(moved.change.new - moved.change.old)
 
 
 def _by_test(report: GateReport) -> Iterator[tuple[Tested, Iterator[Moved]]]:
