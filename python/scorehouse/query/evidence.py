@@ -52,7 +52,9 @@ def of_gate(marts: Marts, report: GateReport, listed: Sequence[Moved]) -> Eviden
     worst = worst_cases(report, _MOST_OF_A_GATE)
     details = details_of(marts, (key for each in (*listed, *worst) for key in keys(each)))
     cases = [_sides(details, keys(each), each.measure.metric) for each in worst]
-    descriptions = {(key.category, key.item_id): own for key, own in _descriptions(details)}
+    descriptions: dict[Item, str] = {
+        (key.category, key.item_id): own for key, own in _descriptions(details)
+    }
     options = []
     for system, label, test in report.faults()[:1]:
         metric = worst[0].measure.metric if worst else test.measure.metric
@@ -133,7 +135,7 @@ def _runs(marts: Marts, match: Match, is_paired: bool) -> list[str]:
 
 
 def _scope(suite: str | None, metric: str | None, slicing: Slicing, label: Label) -> list[str]:
-    where = {**slicing.where, **({label.tag: [label.tag_value]} if label.tag else {})}
+    where = dict(slicing.where) | ({label.tag: [str(label.tag_value)]} if label.tag else {})
     given = [("--suite", suite), ("--metric", None if metric == PASS else metric)]
     given += [("--where", f"{tag}={value}") for tag, values in where.items() for value in values]
     return [word for flag, value in given if value is not None for word in (flag, value)]
