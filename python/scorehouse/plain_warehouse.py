@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from scorehouse.build.pipeline import Inputs, Refresh
     from scorehouse.ingest.held import Held
     from scorehouse.ingest.landing.report import LoadReport
+    from scorehouse.query.calibrate import Calibration, Subject
     from scorehouse.query.cases import CaseList
     from scorehouse.query.cases_choice import CaseChoice
     from scorehouse.query.diff import Difference
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from scorehouse.query.explain.sections import Explanation
     from scorehouse.query.gate import GateReport
     from scorehouse.query.gate_cases import Moved
+    from scorehouse.query.label_sheet import Sheet
     from scorehouse.query.whatif import Trial
     from scorehouse.store.erase import Erasure
 
@@ -159,6 +161,22 @@ class PlainWarehouse:
         from scorehouse.query.explain import explain_id
 
         return explain_id(self.home, name, kind, window, is_brief)
+
+    def calibrate(self, subject: Subject, worst: int) -> Calibration:
+        from scorehouse.query.calibrate import calibrate
+
+        with open_marts(self.home) as marts:
+            return calibrate(marts, subject, worst)
+
+    def label_sheet(
+        self, subject: Subject, size: int, seed: int, out: PathLike | None, overwrite: bool
+    ) -> Sheet:
+        from scorehouse.query.label_sheet import draw_sheet, write_sheet
+
+        sheet = draw_sheet(self.home, subject, size, seed)
+        if out is not None:
+            write_sheet(sheet.rows, Path(out), overwrite)
+        return sheet
 
     def whatif(
         self,

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 from scorehouse.errors import UsageError
 from scorehouse.plain_warehouse import Files, PathLike, PlainWarehouse
 from scorehouse.progress import Progress
+from scorehouse.query.calibrate import Subject
 from scorehouse.query.leaderboard import ALL, ALL_TIME, DEFAULT_WINDOW, METRICS, Choice
 from scorehouse.query.slicing import By, Slicing, Where
 from scorehouse.store.home import Home
@@ -228,6 +229,29 @@ class Warehouse:
         from scorehouse.query.explain.sections import as_rows
 
         return as_rows(self.plain.explain(id, kind, window)).frame()
+
+    def calibrate(
+        self,
+        metric: str | None = None,
+        *,
+        suite: str | None = None,
+        window: str = ALL_TIME,
+        sample: int | None = None,
+        out: PathLike | None = None,
+        seed: int = 0,
+        overwrite: bool = False,
+    ) -> pl.DataFrame:
+        """Return `marts.grader_audit`, with a `verdict` on each grader and its `explanation`.
+
+        With `sample`, return a sheet of that many unlabelled items of each system instead, and
+        write it to `out` if that is given. `load` takes either, once `human` is filled in.
+        """
+        subject = Subject(metric, suite, window)
+        if sample is not None:
+            return self.plain.label_sheet(subject, sample, seed, out, overwrite).rows.frame()
+        if out is not None:
+            raise UsageError("`out` names the file for a sheet, so it needs `sample`")
+        return self.plain.calibrate(subject, worst=0).audit.frame()
 
     def whatif(
         self,

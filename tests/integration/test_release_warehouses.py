@@ -210,3 +210,9 @@ def test_restored_elsewhere_with_its_inbox_it_lands_nothing_again(release, tmp_p
     command(home, "refresh")
     assert winners(home) == WINNERS
     assert figure_differences(release, home) == {}
+
+
+@each_release
+def test_calibrate_says_why_it_has_nothing_to_show(stored, refreshed, release):
+    assert "scorehouse refresh" in command(stored(release), "calibrate", expect=2).stderr
+    assert "Draw a sheet" in command(refreshed(release), "calibrate").stdout

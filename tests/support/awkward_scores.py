@@ -53,9 +53,9 @@ def _labelled(dice, count):
             "timestamp": (datetime.fromisoformat(AS_OF) - days).isoformat(),
             "cluster": f"passage {case // 2}" if case % 3 else None,
         }
-        for grader in ("g1", "g2", "ann", "human")[: 2 if case % 5 == 4 else 4]:
+        for grader in ("g1", "g2", "rater-2", "human")[: 2 if case % 5 == 4 else 4]:
             metrics = {"stars": case % 3 + dice.randint(1, 3), "safe": dice.random() < case / 15}
-            kind = "human" if grader == "ann" else None
+            kind = "human" if grader == "rater-2" else None
             records += [
                 attempt | {"metric": metric, "value": value, "grader": grader, "grader_kind": kind}
                 for metric, value in metrics.items()

@@ -28,6 +28,7 @@ COMMANDS = {
     "gate": "gate",
     "cases": "cases",
     "explain": "explain",
+    "calibrate": "calibrate",
     "whatif": "changes",
     "diff": "changes",
     "report": "report",

@@ -18,6 +18,7 @@ from scorehouse.cli.options import (
     slicing_of,
 )
 from scorehouse.cli.output import Prose, cell_text, for_people, print_rows, say
+from scorehouse.query.corrected import on_corrected_difference
 from scorehouse.query.figures import figure, interval_text
 from scorehouse.query.leaderboard import ALL, METRICS, in_words
 from scorehouse.query.slicing import Label
@@ -141,8 +142,12 @@ def _print_board(row: Row, evidence: Evidence, output_format: Format) -> None:
         None, (_evidence(row), _outlook(row), *row["caveats"], row["how_to_settle"])
     ):
         say(sentence, output_format)
+    if corrected := on_corrected_difference(row, *_names(row)):
+        say(corrected, output_format)
     print()
     sides = [["score", figure(row["score_a"]), figure(row["score_b"])]]
+    if corrected:
+        sides.append(["corrected", *(figure(row[f"corrected_score_{side}"]) for side in "ab")])
     if row["missing_count_a"] or row["missing_count_b"]:
         name = "missing" if row["board"] == METRICS else "errors"
         sides.append([name, *(cell_text(row[f"missing_count_{side}"]) for side in "ab")])
@@ -194,7 +199,8 @@ def _print_family(rows: list[Row], title: str, output_format: Format) -> None:
     ]
     print_rows(for_people(table), output_format)
     unknown = filter(None, (row["how_to_settle"] for row in rows))
-    for sentence in dict.fromkeys(unknown):
+    corrected = filter(None, (on_corrected_difference(row, "A", "B") for row in rows))
+    for sentence in (*corrected, *dict.fromkeys(unknown)):
         print()
         say(sentence, output_format)
 

@@ -11,6 +11,7 @@ import numpy as np
 from scorehouse.errors import UsageError
 from scorehouse.query.compare_runs import compare_runs
 from scorehouse.query.compare_systems import SPENDING, Row, Scope, compare_systems
+from scorehouse.query.corrected_differences import CORRECTED_COLUMNS, add_corrected_differences
 from scorehouse.query.directions import SIGNS, how_to_settle
 from scorehouse.query.leaderboard import BOARDS, METRICS, PASS, board_named, check_window
 from scorehouse.query.names import resolve_system
@@ -28,6 +29,7 @@ _COLUMNS = (
     *("more_items_needed", "largest_differences", "comparison_group", "metric", "direction"),
     *(f"{name}_{side}" for name in ("run", "missing_count", "is_finished") for side in "ab"),
     *("caveats", "what_differs", "other_variants", "how_to_settle"),
+    *CORRECTED_COLUMNS,
 )
 
 
@@ -59,6 +61,8 @@ def compare_pair(
             from scorehouse.query.compare_slices import slice_comparison
 
             rows = slice_comparison(marts, rows, slicing)
+    if not slicing:
+        add_corrected_differences(marts, rows)
     rows, family = _by_slice(rows, slicing) if slicing.by else _each_metric_once(rows)
     _correct(family)
     for row in rows:
@@ -97,7 +101,8 @@ def _each_metric_once(
         # Scores with no run are never on the suites board, even if they are called `pass`.
         if suites is None or row["board"] != METRICS or NO_RUN in (row["run_a"], row["run_b"]):
             return False
-        return bool(row["metric"] == PASS or [row["suite_name"]] == suites["shared_suites"])
+        is_same = row["metric"] == PASS or [row["suite_name"]] == suites["shared_suites"]
+        return bool(is_same) and "corrected_difference" not in row
 
     shown = [row for row in rows if not is_shown_already(row)]
     stands_in = len(shown) < len(rows)

@@ -8,6 +8,14 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from scorehouse.query.corrected import (
+    CORRECTED_KEY,
+    corrected_cell,
+    corrected_cells,
+    has_correction,
+    on_corrected_leader,
+    with_corrections,
+)
 from scorehouse.query.directions import how_to_settle
 from scorehouse.query.figures import (
     Figure,
@@ -109,6 +117,7 @@ def _table(board: str, group: Group, own: dict[str, Row]) -> list[Row]:
             names.score: figure(row["score"], places) or Figure("none"),
             "95% interval": interval_text(row["ci_low"], row["ci_high"], places),
             "rank range": rank_range(row),
+            **corrected_cells(row, places),
             names.item_count: row["item_count"],
             **{column: own[row["model"]][column] for column in _FURTHER_COLUMNS[board]},
             "mean cost": dollars(row["mean_cost_usd"]),
@@ -124,6 +133,7 @@ def _metric_blocks(marts: Marts, choice: Choice, rows: list[Row]) -> tuple[list[
     defined = marts.rows("select suite_id, metric, category from marts.metric_definitions").values
     categories = {(suite, metric): name for suite, metric, name in defined}
     groups = read_groups(marts, METRICS, choice.window, [categories[key] for key in shown])
+    with_corrections([row for each in groups.values() for row in each[0].rows], rows, categories)
     is_grid = choice.metric is None and choice.category in (ALL, rows[0]["suite_id"])
     blocks, unsettled = [], []
     for suite, keys in groupby(sorted(shown), key=lambda key: key[0]):
@@ -138,12 +148,14 @@ def _metric_blocks(marts: Marts, choice: Choice, rows: list[Row]) -> tuple[list[
             blocks.append(_grid(suite, metrics))
         else:
             blocks += [
-                Block(f"Suite {suite}: {_heading(name, g)}", [_table(METRICS, g, {})], [g.verdict])
+                Block(f"Suite {suite}: {_heading(name, g)}", [_table(METRICS, g, {})], _said(g))
                 for name, g in metrics.items()
             ]
     notes = (
         [GRID_KEY, "--metric NAME shows one metric in full."] if is_grid else why_no_interval(rows)
     )
+    if any(map(has_correction, rows)):
+        notes.append(CORRECTED_KEY)
     if any(row["missing_count"] for row in rows):
         notes.append("A missing value is left out of the mean.")
     everything = choice._replace(window=ALL_TIME).query(marts)
@@ -153,6 +165,10 @@ def _metric_blocks(marts: Marts, choice: Choice, rows: list[Row]) -> tuple[list[
         names = in_words(sorted(categories[suite, metric] for suite, metric in older))
         notes.append(f"Older or untimed, and shown by --window all: {names}.")
     return blocks, notes + list(dict.fromkeys(how_to_settle(marts, *key) for key in unsettled))
+
+
+def _said(group: Group) -> list[str]:
+    return [group.verdict, *on_corrected_leader(group.rows)]
 
 
 def _heading(metric: str, group: Group) -> str:
@@ -167,20 +183,21 @@ def _grid(suite: str, metrics: dict[str, Group]) -> Block:
             held.setdefault(row["model"], {})[metric] = row
     places = {metric: places_for(group.rows) for metric, group in metrics.items()}
     names = list(metrics)
-    width = math.ceil(len(names) / math.ceil(len(names) / _MOST_METRICS_ABREAST))
+    column_count = sum(1 + any(map(has_correction, group.rows)) for group in metrics.values())
+    width = math.ceil(len(names) / math.ceil(column_count / _MOST_METRICS_ABREAST))
     tables = []
     for abreast in (names[start : start + width] for start in range(0, len(names), width)):
         table = []
         for model in sorted(held):
             own = {name: held[model][name] for name in abreast if name in held[model]}
             # The space keeps a metric called `model` or `note` apart from those columns.
-            cells = {
-                f"{_heading(name, metrics[name])} ": _cell(own.get(name), places[name])
-                for name in abreast
-            }
+            cells = {}
+            for name in abreast:
+                cells[f"{_heading(name, metrics[name])} "] = _cell(own.get(name), places[name])
+                cells[f"{name}, corrected  "] = corrected_cell(own.get(name, {}), places[name])
             table += [{"model": model, **cells, **_about(own)}] if own else []
         tables.append(table)
-    verdicts = [f"{name}: {group.verdict}" for name, group in metrics.items() if group.rows[1:]]
+    verdicts = [f"{name}: {each}" for name, g in metrics.items() if g.rows[1:] for each in _said(g)]
     return Block(f"Suite {suite}", tables, verdicts)
 
 

@@ -81,7 +81,7 @@ def interval_alpha(labels: pa.Array) -> pa.Array:
 
 def _structs(rows: Sequence[dict[str, Any]], struct: pa.DataType) -> pa.Array:
     kinds = {FLOAT: np.float64, COUNT: np.int64, TEXT: object}
-    columns = {
+    columns: Columns = {
         field.name: np.array([row[field.name] for row in rows], kinds[field.type])
         for field in struct
     }

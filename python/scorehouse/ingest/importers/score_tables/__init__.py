@@ -2,7 +2,7 @@
 
 They are read by column: `finding` finds the header, `cells` reads the rest, `inference` or
 `mapping` gives each column its role, `scores` makes the scores, `contract` checks them, and
-`payloads` writes them out.
+`payloads` writes them out. `label_sheet` reads the sheets that `calibrate` draws.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from scorehouse.ingest.importers.score_tables.cells import Cells, read_cells
 from scorehouse.ingest.importers.score_tables.contract import checked
 from scorehouse.ingest.importers.score_tables.finding import find_score_tables, with_own_headers
 from scorehouse.ingest.importers.score_tables.inference import infer_layout
+from scorehouse.ingest.importers.score_tables.label_sheet import key_column, read_label_sheet
 from scorehouse.ingest.importers.score_tables.layout import Layout
 from scorehouse.ingest.importers.score_tables.mapping import mapped_layout
 from scorehouse.ingest.importers.score_tables.payloads import blocks_of
@@ -43,8 +44,11 @@ def _read(source: Source) -> Iterator[Item]:
 
 
 def _items(cells: Cells, layout_of: Callable[[Cells], Layout]) -> Iterator[Item]:
-    layout = None if cells.frame.is_empty() else layout_of(cells)
-    if layout and not cells.frame.is_empty():  # a map's filter may leave no row
+    keys = key_column(cells) if layout_of is infer_layout else None
+    layout = None if keys or cells.frame.is_empty() else layout_of(cells)
+    if keys:
+        yield from read_label_sheet(cells, keys)
+    elif layout and not cells.frame.is_empty():  # a map's filter may leave no row
         sound, rejections = checked(scores_of(cells, layout), cells)
         if not sound.is_empty():
             yield from map(Remark, how_it_was_read(sound, cells, layout))
