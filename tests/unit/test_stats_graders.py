@@ -123,6 +123,7 @@ def test_labels_that_never_vary_prove_little():
     ones = Labelled(np.ones(40), np.r_[np.ones(20), np.full(20, np.nan)], np.arange(40))
     found = corrected_score(ones, Scale(shares_from=0))
     assert 0.8 < found.ci_low < 0.9 and found.estimate == found.ci_high == 1
+    assert corrected_score(ones, Scale(-1e308, 1e308)).estimate == 1
     assert corrected_score(ones, Scale()).note == NO_VARIATION
     assert corrected_score(sample(0, cluster_size=40), Scale()).note == FEW_CLUSTERS
     same = np.tile([0.0, 1.0], 5)

@@ -18,6 +18,7 @@ from scorehouse.stats.moments import NEGLIGIBLE
 FEW_CLUSTERS = "the labels lie in too few clusters to give an interval"
 _ADDED_TO_A_CORNER = 0.5
 _FINEST = 2.0**-20  # a finer unit would make variation of the rounding in a mean
+_FARTHEST = 1e100
 _NO_VARIANCE = 1e-26
 
 
@@ -73,7 +74,9 @@ class Frame:
         return cls(low + high, math.ldexp(0.5, math.frexp(reach)[1]))
 
     def into(self, values: Floats) -> Floats:
-        return (values - self.origin) / self.unit
+        """The ends of a scale can lie too far off to square, and are then brought nearer."""
+        with np.errstate(over="ignore"):
+            return np.clip((values - self.origin) / self.unit, -_FARTHEST, _FARTHEST)
 
 
 @dataclass(frozen=True)
