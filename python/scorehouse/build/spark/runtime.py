@@ -26,6 +26,10 @@ _SHOWN_ERROR_LENGTH = 600
 _JVM_OPTIONS = "-XX:-UsePerfData -Djava.io.tmpdir=."
 # Under this much Parquet (some thousands of councils), compiling a query costs more than it saves.
 _SMALL_BYTES = 2**20
+# With only its quick compiler, the JVM would keep 48 MB for code, and die when that ran out.
+_JVM_OPTIONS_FOR_SMALL_DATA = (
+    " -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC"
+)
 
 # The numbers depend on these, so no configuration file overrides them.
 _REQUIRED = {
@@ -48,6 +52,7 @@ _FOR_SMALL_DATA = {
     "spark.sql.shuffle.partitions": "1",
     "spark.sql.adaptive.enabled": "false",
     "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
 }
 
 
@@ -96,7 +101,7 @@ def _prepare_environment(master: str, scratch: Path, memory_bytes: int, is_small
     for name in ("SPARK_CONF_DIR", "SPARK_HOME", "JAVA_HOME", "HADOOP_CONF_DIR", "YARN_CONF_DIR"):
         if environment.get(name):  # the JVM starts in another folder
             environment[name] = str(Path(environment[name]).absolute())
-    options = _JVM_OPTIONS + (" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC" if is_small else "")
+    options = _JVM_OPTIONS + (_JVM_OPTIONS_FOR_SMALL_DATA if is_small else "")
     for name in ("SPARK_LAUNCHER_OPTS", "SPARK_SUBMIT_OPTS"):
         environment[name] = f"{options} {environment.get(name, '')}"
     if _is_local(master):
