@@ -1,4 +1,3 @@
-{{ config(materialized='view') }}
 -- Grain: one row per item with a score, of each run, model, suite and metric that has a label.
 -- Scores with no run have a row for each time window that they count in.
 {% set cell = ['run_id', 'model', 'suite_id', 'metric'] %}

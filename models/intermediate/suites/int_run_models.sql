@@ -40,14 +40,18 @@ wanted as (
         on {{ same('names', 'variants', ['model_id', 'variant']) }}
 ),
 
--- An alias is not applied where it would merge two of a named run's models.
+-- An alias is not applied where it would merge two of a named run's models. People's labels may
+-- use either name.
+{% set graded = 'case when first_attempt is not null then model_id end' %}
 resolved as (
     select
         *,
         case
-            when run_id = '(none)' or min(model_id) over rivals = max(model_id) over rivals
-                then wanted_model
-            else model_id
+            when
+                run_id != '(none)'
+                and min({{ graded }}) over rivals < max({{ graded }}) over rivals
+                then model_id
+            else wanted_model
         end as base_model
     from wanted
     window rivals as (partition by run_id, wanted_model)
