@@ -229,11 +229,11 @@ class PlainWarehouse:
         conditions = {field: str(value) for field, value in where.items()}
         return erase(self.home, conditions, confirm, self.progress)
 
-    def report(self) -> bytes:
+    def report(self, with_text: bool = True) -> bytes:
         """Return the page that `Warehouse.report` writes to a file."""
         from scorehouse.report import render_report
 
-        return render_report(self.home)
+        return render_report(self.home, with_text)
 
     def export(self, folder: PathLike, file_format: str) -> Rows:
         from scorehouse.query.export import export_marts

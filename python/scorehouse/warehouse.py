@@ -307,11 +307,11 @@ class Warehouse:
         """Purge the matching records for good, unasked. Return the source files that hold them."""
         return self.plain.erase(where, confirm=lambda found: None).sources.frame()
 
-    def report(self, out: PathLike) -> Path:
+    def report(self, out: PathLike, *, with_text: bool = True) -> Path:
         """Write the report as one self-contained HTML file, and return its path."""
         from scorehouse.report import write_report
 
-        return write_report(self._home, Path(out))
+        return write_report(self._home, Path(out), with_text)
 
     def export(self, folder: PathLike, format: str = "parquet") -> pl.DataFrame:
         """Write the marts as Parquet or CSV, with a dbt `sources.yml`."""

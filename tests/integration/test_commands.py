@@ -136,7 +136,7 @@ def test_the_report_keeps_groups_apart_and_has_the_metrics(home, tmp_path):
 
     assert "no single model ranks first" in text
     assert re.search(r"Group 1 of 2.*? 1 m1 .*? 1 m2 .*?Group 2 of 2.*? 1 x1 .*? 2 x2 ", text)
-    assert "big 4e+200 (1) 4.500 (1)" in text
+    assert re.search(r"big ● 4\.500 3\.925 to 5\.075 rank 1 [a-z ]* 4e\+200 no interval", text)
     assert "1+1|&lt;b&gt;" in page and "1+1|<b>" not in page
 
 

@@ -1,6 +1,9 @@
 """The demo's report, in a real browser, against the marts."""
 
+import base64
+import gzip
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -9,7 +12,8 @@ from pathlib import Path
 import pytest
 
 from scorehouse import Warehouse
-from support.browser import cells, chromium, grid, opened
+from scorehouse.report.pairs import pack_pairs
+from support.browser import cells, choose, chromium, grid, opened, press, visit
 from support.warehouses import command, published
 
 BOARDS = ("council", "rubric", "suites", "judge")
@@ -23,6 +27,7 @@ def demo(tmp_path_factory):
     program = Path(sys.executable).with_name("scorehouse")
     done = subprocess.run(
         [program, "demo", "--home", home],
+        cwd=home.parent,
         env={**os.environ, "PATH": os.defpath},
         capture_output=True,
         text=True,
@@ -42,10 +47,16 @@ def browser():
         yield browser
 
 
-@pytest.fixture
-def page(browser, home):
+@pytest.fixture(scope="module")
+def shared_page(browser, home):
     with opened(browser, home / "report.html") as page:
         yield page
+
+
+@pytest.fixture
+def page(shared_page):
+    visit(shared_page)
+    return shared_page
 
 
 def standings(home, board, window, category):
@@ -74,16 +85,41 @@ def shown_standings(page, board):
     return [[rank, model.split()[0], *rest[:3]] for rank, model, _, *rest in rows]
 
 
-def test_the_demo_names_three_commands_that_work_as_printed(demo, tmp_path):
+def test_the_demo_names_commands_that_work_as_printed(demo):
     home, output = demo
-    assert str(home / "report.html") in output
+    assert f"Open the report: {home.name}/report.html" in output
     lines = [line for line in output.splitlines() if "--home" in line]
-    assert [shlex.split(line)[1] for line in lines] == ["explain", "compare", "gate"]
-    for line, status in zip(lines, (0, 0, 1), strict=True):
+    assert [shlex.split(line)[1] for line in lines] == [
+        "leaderboard",
+        "calibrate",
+        "explain",
+        "gate",
+    ]
+    for line, status in zip(lines, (0, 0, 0, 1), strict=True):
         done = subprocess.run(
-            line, shell=True, cwd=tmp_path, env={"PATH": os.defpath}, capture_output=True, text=True
+            line,
+            shell=True,
+            cwd=home.parent,
+            env={"PATH": os.defpath},
+            capture_output=True,
+            text=True,
         )
         assert (done.returncode, "sim/" in done.stdout) == (status, True), done.stderr
+
+
+def test_the_demo_tells_its_story_on_one_screen(demo):
+    home, output = demo
+    # As they read in a clone, where the programs lie in .venv/bin.
+    output = output.replace(f"--home {shlex.quote(home.name)}", "--home demo-warehouse")
+    lines = output.replace(str(Path(sys.executable).parent), ".venv/bin").splitlines()
+    *told, dbt = lines
+    assert len(lines) <= 26 and max(map(len, told)) <= 100
+    assert shlex.split(dbt) == [f"SCOREHOUSE_HOME={home}", ".venv/bin/dbt", "build"]
+    friendly, brief = (
+        [float(word) for word in line.split()[2:7]] for line in lines if line.startswith("sim/fir")
+    )
+    assert friendly[0] > brief[0] and friendly[3] < brief[3], "better, but not in German"
+    assert all(row[4] < row[0] - 0.3 for row in (friendly, brief)), "the judge is lenient"
 
 
 def test_it_opens_with_the_answer_even_with_scripts_off(browser, home):
@@ -91,9 +127,10 @@ def test_it_opens_with_the_answer_even_with_scripts_off(browser, home):
         opening = page.inner_text("header")
         for words in (
             "All of this data is simulated",
-            "sim/alder ranks first on every leaderboard",
+            "sim/alder ranks first on the council, rubric, suites and judge leaderboards",
             "established only on the suites leaderboard",
-            "sim/alder and sim/birch are statistically tied",
+            "sim/alder is statistically tied with sim/birch",
+            "sim/alder is not separated from sim/birch",
             f"Built {published(home, 'from audit.builds')[-1]['built_at']:%Y-%m-%d %H:%M} UTC",
             "1 record was rejected",
             "sim/elm appears to favour its own answers",
@@ -109,13 +146,14 @@ def test_it_opens_with_the_answer_even_with_scripts_off(browser, home):
 def test_every_window_and_category_shows_the_marts_figures(page, home, board):
     slices = published(
         home,
-        "select distinct time_window, category from marts.leaderboards where board = ?",
+        "select distinct time_window, category from marts.leaderboards where board = ? order by 1",
         [board],
     )
     assert len(slices) > 12
     for each in slices:
-        page.select_option(f"#{board}-window", each["time_window"])
-        page.select_option(f"#{board}-category", each["category"])
+        choose(
+            page, **{f"{board}_window": each["time_window"], f"{board}_category": each["category"]}
+        )
         assert shown_standings(page, board) == standings(home, board, *each.values())
 
 
@@ -131,8 +169,11 @@ def test_the_grid_reads_row_less_column(page, home):
     for pair in pairs:
         a, b = pair["model_a"], pair["model_b"]
         for_a, for_b = arrows[pair["verdict"]]
-        assert shown[a, shown[b, "Key"]] == f"{for_a}{pair['difference']:+.3f}"
-        assert shown[b, shown[a, "Key"]] == f"{for_b}{-pair['difference']:+.3f}"
+        gap, low, high = pair["difference"], pair["ci_low"], pair["ci_high"]
+        forth, back = (re.sub(r"\^\d", "", shown[x, shown[y, "Key"]]) for x, y in ((a, b), (b, a)))
+        assert forth == f"{for_a}{gap:+.3f} {low:+.3f} to {high:+.3f}"
+        assert back == f"{for_b}{-gap:+.3f} {-high:+.3f} to {-low:+.3f}"
+    assert page.locator("main [title]").count() == 0, "touch and keyboard reach no tooltip"
 
 
 def test_the_breakdowns_equal_counts_of_single_records(page, home):
@@ -143,7 +184,7 @@ def test_the_breakdowns_equal_counts_of_single_records(page, home):
         return {key: int(text) for key, text in grid(page, table).items() if text != "0"}
 
     for board in BOARDS:
-        page.select_option(f"#{board}-window", "all")
+        choose(page, **{f"{board}_window": "all"})
     assert nonzero("#judge .grades") == tally(
         "select model, grade as name, count(*) as figure from marts.judge_scores group by all"
     )
@@ -171,8 +212,7 @@ def test_the_charts_draw_the_marts_figures(page, home):
         return page.eval_on_selector(f"{panel} .chart", "chart => chart.data")
 
     assert page.locator(".chart .main-svg:first-child").count() == page.locator(".chart").count()
-    page.select_option("#council-window", "all")
-    page.select_option("#council-category", "coding")
+    choose(page, council_window="all", council_category="coding")
     board = published(
         home,
         "from marts.council_leaderboard where time_window = 'all' and category = 'coding' "
@@ -207,8 +247,155 @@ def test_the_keyboard_works_the_controls(page, home):
     page.focus("#council-window")
     for key in ("ArrowUp", "Tab", "ArrowDown"):
         page.keyboard.press(key)
+    page.wait_for_selector("html.ready")
     assert shown_standings(page, "council") == standings(home, "council", "7d", "coding")
     assert page.text_content("#council [role=status]") == page.text_content("#council .verdict")
+
+
+def test_the_address_keeps_the_slice_through_links_back_and_reload(browser, page, home):
+    slice_ = standings(home, "suites", "7d", "json_api")
+    choose(page, suites_window="7d", suites_category="json_api")
+    press(page, "nav a[href='#policy']")
+    fragment = page.evaluate("location.hash")
+    assert fragment == "#policy&suites-window=7d&suites-category=json_api"
+    page.go_back()
+    page.go_back()
+    page.wait_for_selector("html.ready")
+    assert shown_standings(page, "suites") == standings(home, "suites", "7d", "(all)") != slice_
+    with opened(browser, home / "report.html", fragment) as copy:
+        copy.reload()
+        copy.wait_for_selector("html.ready")
+        assert shown_standings(copy, "suites") == slice_
+        assert copy.input_value("#suites-category") == "json_api"
+        assert not copy.is_visible("#unknown-choice")
+
+
+def test_an_address_that_names_what_is_not_here_says_so(page, home):
+    visit(page, "suites&suites-category=gone")
+    assert page.is_visible("#unknown-choice")
+    assert shown_standings(page, "suites") == standings(home, "suites", "30d", "(all)")
+
+
+def test_the_opening_names_the_one_regression_as_the_gate_measures_it(page, home):
+    gated = (
+        Warehouse(home)
+        .gate("birch-nightly-3", "birch-nightly-4")
+        .rows_by_key("suite_id", named=True)
+    )
+    [row] = gated["json_api"]
+    [told] = page.locator("#changes li").all_inner_texts()
+    assert told.startswith(
+        f"sim/birch fell by {-row['difference']:.3f} on json_api in the run birch-nightly-4, "
+        "against birch-nightly-3"
+    )
+    assert f"{row['ci_low']:.3f} to {row['ci_high']:.3f}" in told
+    assert "1 significant regression, from testing 5 latest runs" in page.inner_text("#changes")
+
+
+def test_any_two_systems_read_as_the_mart_has_them(page, home):
+    choose(page, council_window="7d")
+    pairs = published(
+        home,
+        "from marts.model_comparisons "
+        "where board = 'council' and time_window = '7d' and category = '(all)'",
+    )
+    assert {pair["verdict"] for pair in pairs} >= {"a_better", "undecided"}
+    for number, pair in enumerate(pairs):
+        sign = -1 if number % 2 else 1
+        a, b = (pair["model_a"], pair["model_b"])[::sign]
+        choose(page, council_a=a, council_b=b)
+        low, high = sorted(sign * pair[end] for end in ("ci_low", "ci_high"))
+        shown = " ".join(page.inner_text("#council-pair .outcomes").split())
+        gap = f"{sign * pair['difference']:+.3f} {low:+.3f} to {high:+.3f}"
+        verdict = (
+            f"{pair['model_a']} is better" if pair["verdict"] == "a_better" else "Not separated"
+        )
+        assert f"{pair['shared_count']} shared {gap} {verdict}" in shown
+
+
+def test_the_metrics_board_has_variants_costs_slices_and_the_grader(page, home):
+    here = "where time_window = 'all' and metric = 'helpfulness'"
+    board = published(home, f"from marts.metric_leaderboard {here} order by final_rank")
+    overview = grid(page, "#metrics .overview")
+    assert [name for name, metric in overview if metric == "helpfulness"] == [
+        "sim/fir [prompt=brief]",
+        "sim/fir [prompt=friendly]",
+    ]
+    assert overview["sim/fir [prompt=brief]", "word_count (lower is better)"].startswith("●")
+    assert page.locator("#metrics-pair .outcome").count() == 2
+    press(page, "#metrics .verdicts a:text('helpfulness')")
+    for row, shown in zip(board, cells(page, "#metrics .standings"), strict=True):
+        assert f"{row['score']:.3f} {row['ci_low']:.3f}" in overview[row["model"], "helpfulness"]
+        assert shown[1] == row["model"]
+        assert shown[-1].startswith(f"{row['corrected_score']:.3f} {row['corrected_ci_low']:.3f}")
+    assert [row[2] for row in cells(page, "#metrics .cost")] == ["$0.0030", "$0.0020"]
+    assert grid(page, "#metrics .tag") == {
+        (row["tag_value"], row["model"]): f"{row['score']:.3f} {row['ci_low']:.3f} to "
+        f"{row['ci_high']:.3f} 40 items"
+        for row in published(home, f"from marts.tag_scores {here}")
+    }
+    assert cells(page, "#metrics .tag")[0][0] == "de"
+    [audit] = published(home, "from marts.grader_audit")
+    assert grid(page, "#metrics .calibration")["sim/judge", "Bias"].startswith(
+        f"{audit['bias']:+.3f}"
+    )
+    assert "sim/judge cannot be trusted as it stands" in page.inner_text("#metrics .calibration")
+
+
+def test_the_grid_of_cases_filters_pages_and_puts_the_worst_first(page, home):
+    def every_page():
+        rows = []
+        for number in page.locator("#cases-page option").all_text_contents():
+            choose(page, cases_page=number)
+            rows += cells(page, "#cases .grid")
+        return rows
+
+    passed = {}
+    for row in published(
+        home, "from marts.case_results where suite_id = 'json_api' and run_id like '%nightly-4'"
+    ):
+        passed.setdefault(row["case_id"], {})[row["model"]] = row["classification"] == "pass"
+    worst_first = sorted(passed, key=lambda case: (sum(passed[case].values()), case))
+    choose(page, cases_of="json_api:pass")
+    systems = page.locator("#cases .grid thead th").all_text_contents()[1:]
+    assert [[name[:5], *row] for name, *row in every_page()] == [
+        [case, *("1" if passed[case][system] else "✗ 0" for system in systems)]
+        for case in worst_first
+    ]
+    for show, counts in (("failures", range(5)), ("disagreements", range(1, 5))):
+        choose(page, cases_show=show)
+        assert [row[0][:5] for row in every_page()] == [
+            case for case in worst_first if sum(passed[case].values()) in counts
+        ]
+
+
+def test_search_finds_text_and_a_cell_opens_by_keyboard(page, home):
+    choose(page, cases_search="language=de")
+    assert page.inner_text("#cases [role=status]").startswith("40 of 120 cases")
+    choose(page, cases_search="BESTELLUNG 1004")
+    assert page.locator("#cases .grid tbody tr").count() == 1
+    page.focus("#cases-page")
+    for key in ("Tab", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    page.wait_for_selector("#case")
+    [detail] = published(
+        home, "from marts.item_details where item_id = 'q004' and model like '%brief]'"
+    )
+    texts = [detail[name] for name in ("input", "output", "reason")]
+    assert page.locator("#case .words").all_text_contents() == texts
+    fragment = page.evaluate("location.hash.slice(1)")
+    press(page, "#case a")
+    assert not page.is_visible("#case")
+    visit(page, fragment)
+    assert page.locator("#case .words").all_text_contents() == texts
+
+
+def test_an_anomaly_names_its_model(page, home):
+    models = {
+        row["evaluation_id"]: row["model"] for row in published(home, "from marts.judge_scores")
+    }
+    rows = cells(page, "#judge .anomalies")
+    assert rows and all(models[name.split()[0]] == model for name, model, *_ in rows)
 
 
 def test_dark_mode_reaches_the_charts(page):
@@ -222,6 +409,7 @@ def test_dark_mode_reaches_the_charts(page):
     page.emulate_media(color_scheme="dark")
     page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
     assert colours()[0] != page_colour and colours()[1] != label_colour
+    page.emulate_media(color_scheme="light")
 
 
 def test_its_security_policy_forbids_the_network_and_other_scripts(page):
@@ -233,10 +421,37 @@ def test_its_security_policy_forbids_the_network_and_other_scripts(page):
 
 
 def test_the_command_and_python_write_the_same_file(home, tmp_path):
-    command(home, "report", "--out", tmp_path / "new" / "a.html")
-    written = Warehouse(home).report(tmp_path / "b.html").read_bytes()
-    assert written == (tmp_path / "new" / "a.html").read_bytes()
+    written = Warehouse(home).report(tmp_path / "new" / "a.html").read_bytes()
+    assert written == (home / "report.html").read_bytes()
     assert len(written) < 3_000_000
+
+
+def test_a_file_that_is_full_keeps_the_opening_pairs_and_says_what_it_lacks(
+    browser, home, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("scorehouse.report.cases.MOST_TEXT_BYTES", 1000)
+    monkeypatch.setattr("scorehouse.report.page.get_plotlyjs", lambda: "Plotly = {react() {}}")
+    monkeypatch.setattr(
+        "scorehouse.report.page.pack_pairs", lambda sections, _: pack_pairs(sections, 3500)
+    )
+    with opened(browser, Warehouse(home).report(tmp_path / "full.html")) as page:
+        assert "shared" in page.inner_text("#council-pair .outcomes")
+        choose(page, council_window="7d", council_category="coding")
+        lister = "scorehouse compare A B --board council --window 7d --category coding"
+        assert lister in page.inner_text("#council-pair .outcomes")
+        assert "results with their text, worst first" in page.inner_text("#cases")
+
+
+def test_no_text_leaves_it_out_of_everything_that_is_packed(home):
+    def everything(html):
+        packs = re.findall(r'type="application/gzip"[^>]*>([^<]*)', html)
+        return html + "".join(gzip.decompress(base64.b64decode(pack)).decode() for pack in packs)
+
+    whole = everything((home / "report.html").read_text("utf-8"))
+    bare = everything(command(home, "report", "--out", "-", "--no-text").stdout)
+    for text in ("Wo ist Bestellung", "Thanks for asking", "It gives the date"):
+        assert text in whole and text not in bare
+    assert "q001" in bare and "written with --no-text" in bare
 
 
 def test_a_wrong_destination_or_no_marts_is_a_plain_error(home, tmp_path):

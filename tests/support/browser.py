@@ -28,29 +28,57 @@ def chromium():
 
 
 @contextmanager
-def opened(browser, report, **options):
+def opened(browser, report, fragment="", **options):
     """Yield the page once it is drawn. On leaving, fail if it complained or fetched anything."""
     complaints, requests = [], []
     page = browser.new_page(**options)
-    page.set_default_timeout(120_000)
+    page.set_default_timeout(60_000)
     page.on("console", lambda message: complaints.append(message.text))
     page.on("pageerror", lambda error: complaints.append(str(error)))
     page.on("request", lambda request: requests.append(request.url))
     try:
-        page.goto(report.as_uri())
+        page.goto(report.as_uri() + fragment)
         if options.get("java_script_enabled", True):
             page.wait_for_selector("html.ready")
         yield page
     finally:
         page.close()
     assert complaints == []
-    assert requests == [report.as_uri()]
+    assert {url.partition("#")[0] for url in requests} == {report.as_uri()}
+
+
+def choose(page, **choices):
+    """Set controls, named as in the address but with `_` for `-`, and wait for the drawing."""
+    for name, value in choices.items():
+        control = page.locator("#" + name.replace("_", "-"))
+        (control.fill if name.endswith("search") else control.select_option)(value)
+        page.evaluate("drawing")
+
+
+def visit(page, fragment=""):
+    """Follow an address within the open page, as when it is pasted."""
+    page.evaluate(
+        """fragment => new Promise(done => {
+            if (location.hash.slice(1) === fragment) return done();
+            addEventListener("hashchange", () => done(), {once: true});
+            location.hash = fragment;
+        })""",
+        fragment,
+    )
+    page.wait_for_selector("html.ready")
+
+
+def press(page, selector):
+    page.click(selector)
+    page.wait_for_selector("html.ready")
 
 
 def cells(page, table):
-    """Return the text of each body cell of a table, row by row."""
+    """Return the text of each body cell of a table, row by row. A footnote's mark is `^1`."""
     return page.locator(f"{table} tbody tr").evaluate_all(
-        "rows => rows.map(row => [...row.cells].map(cell => cell.textContent.trim()))"
+        """rows => rows.map(row => [...row.cells].map(cell => [...cell.childNodes]
+            .map(node => (node.nodeName === "SUP" ? "^" : "") + node.textContent).join("").trim()
+        ))"""
     )
 
 

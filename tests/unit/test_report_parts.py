@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scorehouse.report.opening import headline
+from scorehouse.report.opening import headline, place
 from scorehouse.report.standings import Axis
 
 
@@ -47,11 +47,17 @@ def test_the_headline_claims_no_more_than_the_boards_do(boards, words):
     assert headline(boards) == words
 
 
-@given(st.lists(st.floats(0, 10), min_size=1, max_size=4))
-def test_the_axis_holds_every_value_between_a_few_ticks(values):
-    axis = Axis.around(values, (1, 10))
+@given(st.lists(st.floats(-1e300, 1e300), min_size=1, max_size=4), st.sampled_from([None, (1, 10)]))
+def test_the_axis_holds_every_value_between_a_few_ticks(values, scale):
+    axis = Axis.around(values, scale)
     assert 2 <= len(axis.ticks) <= 6
     assert all(0 <= float(axis.place(value).rstrip("%")) <= 100 for value in values)
+
+
+def test_a_place_names_as_many_folders_as_tell_its_file_apart():
+    files = ["/home/me/a/x/stage2.json", "/home/me/b/x/stage2.json", "/home/me/b/votes.csv"]
+    assert place(files[0], 1, files) == "a/x/stage2.json, line 1"
+    assert place(files[2], None, files) == "votes.csv"
 
 
 def test_a_value_stands_at_its_share_of_the_axis():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from itertools import chain
 
 from scorehouse.build import pipeline
 from scorehouse.build.removal import forget
@@ -10,7 +11,7 @@ from scorehouse.build.request import BuildRequest
 from scorehouse.errors import UsageError
 from scorehouse.ingest.importers.source import ReadOptions
 from scorehouse.progress import Progress
-from scorehouse.simulation import demo_records
+from scorehouse.simulation import demo_records, story_records
 from scorehouse.store.clock import utc_now
 from scorehouse.store.connection import connect
 from scorehouse.store.home import Home
@@ -33,10 +34,12 @@ def run_demo(home: Home, settings: dict[str, str], progress: Progress) -> None:
         )
     for name in loaded:
         forget(home, name)
+    now = utc_now()
+    records = chain(demo_records(now), story_records(now))
     try:
         home.root.mkdir(parents=True, exist_ok=True)
         with telemetry.open("w", encoding="utf-8") as stream:
-            stream.writelines(json.dumps(record) + "\n" for record in demo_records(utc_now()))
+            stream.writelines(json.dumps(record) + "\n" for record in records)
     except OSError as error:
         raise UsageError(f"{home.root} cannot be a warehouse: {error.strerror}") from None
     inputs = pipeline.Inputs([str(telemetry)], ReadOptions())

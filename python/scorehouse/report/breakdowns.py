@@ -20,7 +20,7 @@ from scorehouse.report.parts import (
     rounded,
     shown,
 )
-from scorehouse.report.slices import Slice
+from scorehouse.report.slices import Slice, listed
 from scorehouse.store.connection import literal
 
 
@@ -115,13 +115,16 @@ def anomalies(view: Slice) -> Panel | None:
     evaluations = counted(sum(row["evaluation_count"] for row in counts), "evaluation")
     in_skill = "true" if view.category == ALL else f"skill = {literal(view.category)}"
     rows = view.marts.dicts(
-        f"select * from marts.judge_anomalies where {in_skill} "
+        "from marts.judge_anomalies inner join "
+        "(select evaluation_id, model from marts.judge_scores) using (evaluation_id) "
+        f"where {in_skill} and model in ({listed(row['model'] for row in view.rows)}) "
         f"and recorded_at between '{view.window.starts_at}' and '{view.as_of}' "
         f"order by recorded_at desc, evaluation_id, dimension limit {MOST_EXAMPLES}"
     )
     cells: list[list[str | Cell]] = [
         [
             Cell(row["evaluation_id"], f"{row['recorded_at'].date()}, {row['skill']}"),
+            row["model"],
             row["dimension"],
             f"{row['score']:.1f}",
             f"{row['history_mean']:.1f} ± {row['history_stddev']:.1f}",
@@ -133,7 +136,8 @@ def anomalies(view: Slice) -> Panel | None:
         "Anomalies",
         f"{anomalous:,} of {evaluations} had a dimension far from its skill's recent history. "
         "Noise alone often trips this rule, and it changes no score. These are the latest.",
-        Table(["Evaluation", "Dimension", "Score", "Recent mean ± SD"], cells, text_columns=2),
+        Table(["Evaluation", "Model", "Dimension", "Score", "Recent mean ± SD"], cells, 3),
+        notes=["`scorehouse sql 'from marts.judge_anomalies'` lists them all."],
     )
 
 
@@ -159,7 +163,7 @@ def _tally(
         [model, *(_count(counts.get((model, column), 0)) for column in columns)]
         for model in view.leaders(MOST_DETAILED)
     ]
-    return Table(["Model", *columns], cells), view.only_leaders(MOST_DETAILED, mart)
+    return Table(["Model", *columns], cells), view.only_leaders(MOST_DETAILED, f"marts.{mart}")
 
 
 def _count(count: int) -> Cell:

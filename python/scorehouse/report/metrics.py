@@ -1,50 +1,107 @@
-"""The metrics board: for each suite, a table of systems against metrics."""
+"""A suite's metrics side by side: systems against metrics, with a model's variants together."""
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
-from scorehouse.query.leaderboard import ALL_TIME, METRICS, Choice
-from scorehouse.query.standings import GRID_KEY, Block, read_standings
-from scorehouse.report.parts import MOST_CATEGORIES, MOST_MODELS, Panel, Table, left_out
-from scorehouse.store.marts import Marts
+from scorehouse.query.corrected import CORRECTED_KEY, has_correction, on_corrected_leader
+from scorehouse.query.directions import how_to_settle
+from scorehouse.query.figures import rank_range
+from scorehouse.report.parts import (
+    MISSING,
+    MOST_MODELS,
+    Cell,
+    Row,
+    Table,
+    command,
+    counted,
+    left_out,
+)
+from scorehouse.report.slices import Slice
 
-_MART = "marts.metric_leaderboard"
-_MOST_TABLES = 4  # of one suite
+_WHICH_WAY = {"higher": "", "lower": " (lower is better)", "unknown": " (direction unknown)"}
+_BASES = "select model, base_model from marts.systems"
 
 
 @dataclass(frozen=True)
-class Metrics:
-    reading: str
-    panels: list[Panel]
+class Overview:
+    summary: str
+    table: Table
     notes: list[str]
 
 
-def read_metrics(marts: Marts) -> Metrics | None:
-    """With no scores there is only the metric `pass`, which would repeat the suites board."""
-    if not marts.column("select 1 from marts.metric_results limit 1"):
-        return None
-    standings = read_standings(marts, Choice(METRICS, ALL_TIME))
-    if not standings.blocks:
-        return None
-    blocks = standings.blocks[:MOST_CATEGORIES]
-    notes = [note for note in standings.notes if note != GRID_KEY and not note.startswith("--")]
-    return Metrics(
-        f"Over all time, from each system's latest full run. {GRID_KEY}",
-        [panel for block in blocks for panel in _panels(block)],
-        notes[:MOST_CATEGORIES] + left_out(len(blocks), len(standings.blocks), "suites", _MART),
+def summary(views: list[Slice]) -> str:
+    """Say how many of one suite's metrics have a clear leader."""
+    first, *others = views
+    if not others:
+        return f"On {first.of.suite_id}, by {first.of.metric}: {first.verdict}"
+    contested = [view for view in views if view.rows[1:] and view.direction != "unknown"]
+    if not contested:
+        return f"On {first.of.suite_id}, no metric ranks two systems."
+    count = sum(view.is_established for view in contested)
+    which = "" if len(contested) == len(views) else " with systems to rank"
+    return (
+        f"On {first.of.suite_id}, a lead is established on {count} of "
+        f"{counted(len(contested), 'metric')}{which}."
     )
 
 
-def _panels(block: Block) -> list[Panel]:
-    panels, tables = [], block.tables[:_MOST_TABLES]
-    for rows in tables:
-        columns = [name for name in rows[0] if any(row[name] for row in rows)]
-        cells = [[str(row[name]) for name in columns] for row in rows[:MOST_MODELS]]
-        notes = left_out(len(cells), len(rows), "systems, by name", _MART)
-        if rows is tables[-1]:
-            notes += block.verdicts[:MOST_CATEGORIES]
-            notes += left_out(len(tables), len(block.tables), "tables of its metrics", _MART)
-        table = Table([name.strip() for name in columns], cells)
-        panels.append(Panel("metric", block.title, "", table, notes=notes))
-    return panels
+def overview(views: list[Slice]) -> Overview:
+    views = sorted(views, key=lambda view: -len(view.rows))
+    marts, suite = views[0].marts, str(views[0].of.suite_id)
+    held = [{row["model"]: row for row in view.rows} for view in views]
+    best: dict[str, float] = {}
+    for row in (row for view in views for row in view.rows):
+        best[row["model"]] = min(best.get(row["model"], math.inf), row["group_rank"] or math.inf)
+    kept = sorted(best, key=lambda model: (best[model], model))[:MOST_MODELS]
+    bases = {row["model"]: row["base_model"] for row in marts.dicts(_BASES)}
+    # By name, since no one metric orders them.
+    kept.sort(key=lambda model: (bases.get(model, model), model))
+    rows: list[list[str | Cell]] = [
+        [
+            _system(model, bases.get(model, model)),
+            *(_cell(view, own.get(model)) for view, own in zip(views, held, strict=True)),
+        ]
+        for model in kept
+    ]
+    header = ["System", *(f"{view.of.metric}{_WHICH_WAY[view.direction]}" for view in views)]
+    lister = command(
+        "leaderboard", "metrics", "--window", views[0].window.name, "--category", suite
+    )
+    notes = left_out(len(kept), len(best), "systems, those that rank best on some metric", lister)
+    notes += [
+        how_to_settle(marts, suite, str(view.of.metric))
+        for view in views
+        if view.direction == "unknown"
+    ]
+    notes += [CORRECTED_KEY] * any(has_correction(row) for view in views for row in view.rows)
+    notes += [
+        f"{view.of.metric}: {each}" for view in views for each in on_corrected_leader(view.rows)
+    ]
+    return Overview(summary(views), Table(header, rows), notes)
+
+
+def _corrected(view: Slice, row: Row) -> tuple[str, str]:
+    span = view.interval(row["corrected_ci_low"], row["corrected_ci_high"])
+    return f"corrected {view.figure(row['corrected_score'])}", span
+
+
+def _system(model: str, base: str) -> Cell:
+    return Cell(base, model.removeprefix(base).strip(), "variant" * (model != base))
+
+
+def _cell(view: Slice, row: Row | None) -> Cell:
+    if row is None:
+        return Cell(MISSING, footnote="The system has no score for this metric.")
+    if row["score"] is None:
+        return Cell(MISSING, footnote="Every value is missing.")
+    could_lead = row["rank_best"] == 1 and len(view.rows) > 1
+    lines = (
+        view.interval(row["ci_low"], row["ci_high"]) or "no interval",
+        f"rank {rank_range(row)}" if row["rank_best"] and view.rows[1:] else "",
+        *(_corrected(view, row) if has_correction(row) else ()),
+        row["caveat"],
+    )
+    text = "● " * could_lead + view.figure(row["score"])
+    return Cell(text, tuple(filter(None, lines)), "better" * could_lead)

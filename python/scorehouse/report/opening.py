@@ -7,7 +7,16 @@ from datetime import datetime
 from pathlib import PureWindowsPath
 
 from scorehouse.query.leaderboard import in_words
-from scorehouse.report.parts import MOST_EXAMPLES, Cell, Panel, Row, Table, counted, left_out
+from scorehouse.report.parts import (
+    MOST_EXAMPLES,
+    Cell,
+    Panel,
+    Row,
+    Table,
+    command,
+    counted,
+    left_out,
+)
 from scorehouse.report.slices import Slice
 from scorehouse.simulation import Scenario
 from scorehouse.store.connection import literal
@@ -26,6 +35,7 @@ select
     reason,
     count(*) as problem_count,
     min((source_file, line)) as place,
+    count(distinct source_file) as file_count,
     count(*) over () as total
 from audit.problems
 where not is_resolved
@@ -46,6 +56,7 @@ class Opening:
 
 
 def read_opening(marts: Marts, status: Row, boards: list[Slice], has_metrics: bool) -> Opening:
+    """`boards` are the opening views of all but the metrics board."""
     return Opening(
         headline(boards, has_metrics),
         _simulated(marts),
@@ -78,7 +89,9 @@ def headline(boards: list[Slice], has_metrics: bool = False) -> str:
     [leader] = firsts
     if all(len(view.rows) == 1 for view in boards):
         return f"{leader} is the only model, so there is nothing to compare it with."
-    everywhere = " on every leaderboard" + " but that of metrics" * has_metrics
+    everywhere = " on every leaderboard"
+    if has_metrics:
+        everywhere = f" on the {in_words([view.board for view in boards])} leaderboards"
     first = f"{leader} ranks first{everywhere * (len(boards) > 1)}"
     if len(established) == len(boards):
         return f"{first}, and that lead is established."
@@ -154,19 +167,32 @@ def _problems(marts: Marts) -> Panel | None:
     rows = marts.dicts(_REASONS)
     if not rows:
         return None
+    files = marts.column("select distinct source_file from audit.loads")
     cells: list[list[str | Cell]] = [
-        [Cell(row["reason"], _place(*row["place"])), row["severity"], f"{row['problem_count']:,}"]
+        [
+            Cell(row["reason"], place(row["place"][0], row["place"][1], files)),
+            row["severity"],
+            f"{row['problem_count']:,}",
+            f"{row['file_count']:,}",
+        ]
         for row in rows
     ]
     return Panel(
         "problems",
         "Rejected and repaired",
-        "Each reason, with one place where it occurs.",
-        Table(["Reason", "Outcome", "Count"], cells, text_columns=2),
-        notes=left_out(len(rows), rows[0]["total"], "reasons, the commonest", "audit.problems"),
+        "Each reason, with the first place where it occurs. `scorehouse problems` lists every "
+        "one, with its whole path and line.",
+        Table(["Reason", "Outcome", "Count", "Files"], cells, text_columns=2),
+        notes=left_out(len(rows), rows[0]["total"], "reasons, the commonest", command("problems")),
     )
 
 
-def _place(source_file: str, line: int | None) -> str:
-    # The folder stays out of a file that gets mailed. This path type splits at either slash.
-    return PureWindowsPath(source_file).name + (f", line {line}" if line else "")
+def place(source_file: str, line: int | None, files: list[str]) -> str:
+    """The file gets mailed, so name only as many folders as tell this file from the others."""
+    # This path type splits at either slash.
+    parts = PureWindowsPath(source_file).parts
+    others = [PureWindowsPath(name).parts for name in files if name != source_file]
+    depth = 1
+    while depth < len(parts) and any(other[-depth:] == parts[-depth:] for other in others):
+        depth += 1
+    return "/".join(parts[-depth:]) + (f", line {line}" if line else "")

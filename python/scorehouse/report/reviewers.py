@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain, zip_longest
 
 from scorehouse.query.leaderboard import in_words
 from scorehouse.report.parts import (
     MISSING,
+    MOST_FINDINGS,
     MOST_LISTED,
     Cell,
     Row,
@@ -14,6 +17,7 @@ from scorehouse.report.parts import (
     figure,
     interval,
     left_out,
+    sentence,
 )
 from scorehouse.store.marts import Marts
 
@@ -32,25 +36,45 @@ _HABITS = {
 }
 
 
+# What to do about a reviewer with each bias. That for self-preference depends on the settings.
+_ADVICE = {
+    "position_bias": (
+        "swayed by the order of the answers",
+        "Shuffle the order for each review, so that it evens out.",
+    ),
+    "length_bias": (
+        "at odds with the others over length",
+        "Say in the reviewers' prompt what length is worth.",
+    ),
+    "harshness": (
+        "harsher or more lenient than the others",
+        "Read the rubric leaderboard's calibrated score, which allows for that.",
+    ),
+}
+
+
 @dataclass(frozen=True)
 class ReviewerAudit:
     self_preference: str
-    influence: str
+    findings: list[str]
     table: Table
     meanings: dict[str, str]
     notes: list[str]
 
 
 def read_audit(marts: Marts, settings: Row) -> ReviewerAudit | None:
-    # Those that favour themselves come first, so that no cap hides them; then any that could.
-    rows = marts.dicts(
-        "select *, count(*) over () as total from marts.reviewer_audit "
-        "order by coalesce(self_preference_ci_low > 0, false) desc, "
-        "self_preference is null, review_count desc, reviewer "
-        f"limit {MOST_LISTED}"
-    )
-    if not rows:
+    everyone = marts.dicts("from marts.reviewer_audit order by review_count desc, reviewer")
+    if not everyone:
         return None
+    # The biases have different units, so the worst of each comes first, then the next of each.
+    biased = {
+        name: sorted((row for row in everyone if _least(row, name)), key=partial(_worst, name))
+        for name in _BIASES
+    }
+    in_turn = filter(None, chain.from_iterable(zip_longest(*biased.values())))
+    flagged = {row["reviewer"]: row for row in in_turn}
+    others = [row for row in everyone if row["reviewer"] not in flagged]
+    rows = [*flagged.values(), *others][: min(max(len(flagged), MOST_LISTED), MOST_FINDINGS)]
     columns = {
         name: column
         for name, column in (_BIASES | _HABITS).items()
@@ -64,29 +88,51 @@ def read_audit(marts: Marts, settings: Row) -> ReviewerAudit | None:
         ]
         for row in rows
     ]
+    self_preference = _self_preference(marts, settings)
+    findings = [
+        self_preference,
+        *(
+            f"The reviewer{'s' * (len(biased[name]) > 1)} "
+            f"{in_words([row['reviewer'] for row in biased[name]])} "
+            f"{'appear' if biased[name][1:] else 'appears'} {habit}. {advice}"
+            for name, (habit, advice) in _ADVICE.items()
+            if biased[name]
+        ),
+        _influence(marts) if everyone[1:] else "",
+    ]
     return ReviewerAudit(
-        _self_preference(marts, settings),
-        _influence(marts) if rows[0]["total"] > 1 else "",
+        self_preference,
+        list(filter(None, findings)),
         Table(["Reviewer", "Reviews", *(title for title, _, _ in columns.values())], cells),
         {title: meaning for title, _, meaning in columns.values()},
         left_out(
             len(rows),
-            rows[0]["total"],
-            "reviewers: those that also compete, then the busiest",
+            len(everyone),
+            "reviewers: those marked ◆, worst first, and then the busiest",
             "marts.reviewer_audit",
         ),
     )
 
 
-def _effect(row: Row, name: str, pattern: str) -> Cell:
+def _least(row: Row, name: str) -> float:
+    """Return the smallest size of bias that the interval allows: 0 if it holds zero."""
     low, high = row[f"{name}_ci_low"], row[f"{name}_ci_high"]
-    hint = row[f"{name}_note"] or f"measured {row[f'{name}_count']:,} times"
+    return 0 if low is None else max(low, -high, 0)
+
+
+def _worst(name: str, row: Row) -> float:
+    return -abs(float(row[name]))
+
+
+def _effect(row: Row, name: str, pattern: str) -> Cell:
+    footnote = sentence(row[f"{name}_note"])
     if row[name] is None:
-        return Cell(MISSING, hint=hint)
-    text, detail = figure(row[name], pattern), interval(low, high, pattern)
-    if name in _BIASES and low is not None and (low > 0 or high < 0):
-        return Cell(f"◆ {text}", detail, "worse", hint)
-    return Cell(text, detail, hint=hint)
+        return Cell(MISSING, footnote=footnote)
+    text = figure(row[name], pattern)
+    detail = interval(row[f"{name}_ci_low"], row[f"{name}_ci_high"], pattern)
+    if name in _BIASES and _least(row, name):
+        return Cell(f"◆ {text}", detail, "worse", footnote)
+    return Cell(text, detail, footnote=footnote)
 
 
 def _self_preference(marts: Marts, settings: Row) -> str:

@@ -1,25 +1,21 @@
-"""Chooses which leaderboards the page holds: a board, in a window and a category."""
+"""One leaderboard: a board, in a window and a category."""
 
 from __future__ import annotations
 
-from collections.abc import Container
-from dataclasses import dataclass
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
+from scorehouse.query import figures
 from scorehouse.query.groups import Group, read_groups, why_apart
-from scorehouse.query.leaderboard import ALL, BOARDS, DEFAULT_WINDOW, Choice
-from scorehouse.report.parts import (
-    MOST_CATEGORIES,
-    MOST_CATEGORY_ROWS,
-    MOST_CHARTED,
-    MOST_MODELS,
-    Row,
-    left_out,
-)
+from scorehouse.query.leaderboard import BOARDS, METRICS, Choice
+from scorehouse.query.separation import short_verdict
+from scorehouse.report.parts import MISSING, MOST_CHARTED, Row, command, left_out
 from scorehouse.store.connection import literal
 from scorehouse.store.marts import Marts
+from scorehouse.terminal import short_names
 
 
 class Wording(NamedTuple):
@@ -29,7 +25,7 @@ class Wording(NamedTuple):
     items: str
     category: str
     categories: str
-    scale: tuple[int, int]
+    scale: tuple[int, int] | None
 
 
 WORDING = {
@@ -56,6 +52,11 @@ WORDING = {
         "A judge grades each output from 1 to 10, less its red flags and plus its bonuses.",
         *("Mean score", "Evaluations", "Skill", "skills", (1, 10)),
     ),
+    METRICS: Wording(
+        "Metrics",
+        "Each metric's mean in each system's latest full run, in its own units and direction.",
+        *("Mean", "Items", "Suite and metric", "metrics", None),
+    ),
 }
 
 
@@ -65,36 +66,92 @@ class Window(NamedTuple):
     starts_at: datetime
 
 
+class Category(NamedTuple):
+    name: str
+    suite_id: str | None = None  # these three on the metrics board only
+    metric: str | None = None
+    is_rate: bool = False
+
+
 @dataclass(frozen=True)
 class Slice:
-    """One leaderboard, and the means to read what other marts say of it."""
+    """One leaderboard, or one group of it, and the means to read what other marts say of it."""
 
     marts: Marts
     board: str
     window: Window
-    category: str
+    of: Category
     as_of: datetime
     usual_markers: dict[str, int]
+    group: Group | None = None
+
+    @property
+    def category(self) -> str:
+        return self.of.name
 
     @property
     def wording(self) -> Wording:
-        return WORDING[self.board]
+        own = WORDING[self.board]
+        return own._replace(scale=(0, 1)) if self.of.is_rate else own
 
     @cached_property
     def groups(self) -> list[Group]:
-        return read_groups(self.marts, self.board, self.window.name, [self.category])[self.category]
+        """Each has its mart's rows with those of `leaderboards`, best first."""
+        if self.group:
+            return [self.group]
+        choice = Choice(
+            self.board, self.window.name, self.of.suite_id or self.category, self.of.metric
+        )
+        own = {row["model"]: row for row in self.marts.dicts(choice.query(self.marts))}
+        found = (
+            read_groups(self.marts, self.board, self.window.name, [self.category]) if own else {}
+        )
+        scale = self.wording.scale
+        return [
+            Group(
+                [own[row["model"]] | row for row in group.rows],
+                group.title,
+                short_verdict(self.marts, group, scale[1] - scale[0] if scale else None),
+            )
+            for group in found.get(self.category, ())
+        ]
 
     @cached_property
     def rows(self) -> list[Row]:
-        """Its mart's rows with those of `leaderboards`, group by group and best first."""
-        query = Choice(self.board, self.window.name, self.category).query(self.marts)
-        own = {row["model"]: row for row in self.marts.dicts(query)}
-        return [own[row["model"]] | row for group in self.groups for row in group.rows]
+        return [row for group in self.groups for row in group.rows]
+
+    def apart(self) -> list[Slice]:
+        return [replace(self, group=group) for group in self.groups]
+
+    @property
+    def direction(self) -> str:
+        return str(self.rows[0]["direction"])
+
+    @cached_property
+    def places(self) -> int:
+        return figures.places_for(self.rows)
+
+    def figure(self, value: float | None, is_signed: bool = False) -> str:
+        if value is None:
+            return MISSING
+        value = round(value, self.places) + 0
+        return "+" * (is_signed and value >= 0) + figures.figure(value, self.places)
+
+    def interval(self, low: float | None, high: float | None, is_signed: bool = False) -> str:
+        ends = (self.figure(end, is_signed) for end in (low, high))
+        return "" if low is None else " to ".join(ends)
 
     @property
     def verdict(self) -> str:
         first, *others = self.groups
-        return why_apart(self.board, self.groups)[0] if others else first.verdict
+        verdict = why_apart(self.board, self.groups)[0] if others else first.verdict
+        for name in sorted(self.short_names, key=len, reverse=True):
+            verdict = verdict.replace(name, self.short_names[name])
+        return verdict
+
+    @cached_property
+    def short_names(self) -> dict[str, str]:
+        return short_names(row["model"] for row in self.rows)
 
     @property
     def is_established(self) -> bool:
@@ -126,58 +183,22 @@ class Slice:
         )
 
     def read(self, mart: str) -> list[Row]:
-        return self.marts.dicts(f"select * from marts.{mart} where {self.here()}")
+        models = listed(row["model"] for row in self.rows)
+        return self.marts.dicts(f"from marts.{mart} where {self.here()} and model in ({models})")
 
-    def only_leaders(self, most: int, mart: str) -> list[str]:
-        return left_out(most, len(self.rows), "models, best first", f"marts.{mart}")
+    @property
+    def flags(self) -> list[str]:
+        """Return what names this leaderboard to a command, after the board."""
+        metric = ["--metric", self.of.metric] if self.of.metric else []
+        category = self.of.suite_id or self.category
+        return ["--window", self.window.name, "--category", category, *metric]
 
+    def command(self, *more: str) -> str:
+        return command("leaderboard", self.board, *self.flags, *more)
 
-@dataclass(frozen=True)
-class Section:
-    """One board, and the choices that its controls offer."""
-
-    opening: Slice
-    windows: list[Window]
-    categories: list[str]
-    notes: list[str]
-
-
-def read_sections(marts: Marts, as_of: datetime) -> list[Section]:
-    """Return each board that has any row. It opens on 30d, else its shortest window with data."""
-    windows = read_windows(marts)
-    sections: list[Section] = []
-    for board in WORDING:
-        here = f"from marts.leaderboards where board = {literal(board)}"
-        names = marts.column(f"select distinct time_window {here}")
-        if filled := [window for window in windows if window.name in names]:
-            first = next((each for each in filled if each.name == DEFAULT_WINDOW), filled[0])
-            sizes = marts.rows(
-                f"select category, count(distinct model) {here} and category != {literal(ALL)} "
-                "group by category order by sum(item_count) desc, category"
-            ).values
-            kept = _within_budget([(category, size) for category, size in sizes])
-            what = f"{WORDING[board].categories}, those with the most data"
-            notes = left_out(len(kept), len(sizes), what, f"marts.{BOARDS[board].mart}")
-            markers = sections[0].opening.markers if sections else {}
-            opening = Slice(marts, board, first, ALL, as_of, markers)
-            sections.append(Section(opening, windows, [ALL, *sorted(kept)], notes))
-    return sections
+    def only_leaders(self, most: int, where: str) -> list[str]:
+        return left_out(most, len(self.rows), "models, best first", where)
 
 
-def read_windows(marts: Marts) -> list[Window]:
-    days = marts.build()["policy"]["time_windows"]
-    starts = marts.rows("select time_window, starts_at from policy.time_windows order by window_no")
-    return [
-        Window(name, f"last {days[name]} days" if days.get(name) else "all time", starts_at)
-        for name, starts_at in starts.values
-    ]
-
-
-def _within_budget(sizes: list[tuple[str, int]]) -> list[str]:
-    kept, rows = [], 0
-    for category, model_count in sizes[:MOST_CATEGORIES]:
-        rows += min(model_count, MOST_MODELS)
-        if rows > MOST_CATEGORY_ROWS:
-            break
-        kept.append(category)
-    return kept
+def listed(names: Iterable[str]) -> str:
+    return ", ".join(map(literal, names))

@@ -5,7 +5,9 @@ from scorehouse.simulation.demo import (
     DEMO_EVALUATION_ID,
     DEMO_EVENT_ID,
     DEMO_REGRESSED_RUN,
+    DEMO_STORY_METRIC,
     demo_records,
+    story_records,
 )
 from scorehouse.simulation.output import simulated_records, write_records, write_simulation
 from scorehouse.simulation.scenario import Scenario
@@ -15,9 +17,11 @@ __all__ = [
     "DEMO_EVALUATION_ID",
     "DEMO_EVENT_ID",
     "DEMO_REGRESSED_RUN",
+    "DEMO_STORY_METRIC",
     "Scenario",
     "demo_records",
     "simulated_records",
+    "story_records",
     "write_records",
     "write_simulation",
 ]

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
+from itertools import cycle
 
 import numpy as np
 
 from scorehouse.records.case import PASS
-from scorehouse.records.model import COUNCIL, JUDGE, JUDGE_DIMENSIONS, RUBRIC_DIMENSIONS
+from scorehouse.records.model import COUNCIL, JUDGE, JUDGE_DIMENSIONS, RUBRIC_DIMENSIONS, SCORE
 from scorehouse.simulation.councils import council_records
 from scorehouse.simulation.judgements import judge_records
 from scorehouse.simulation.scenario import Record, Scenario
@@ -19,11 +20,23 @@ DEMO_EVENT_ID = "demo-hallucination"
 DEMO_EVALUATION_ID = "demo-flagged"
 DEMO_BASELINE_RUN = "birch-nightly-3"
 DEMO_REGRESSED_RUN = "birch-nightly-4"
+DEMO_STORY_METRIC = "helpfulness"
 
 _MODELS = 5
 _NIGHTS = 4
 _SUITES, _SUITE_SIZE = 3, 60
 _BROKEN_SUITE = "json_api"
+
+# The story: the friendly prompt helps more, but not in German, and the judge is lenient to both.
+_HELPFULNESS = {"brief": (2.7, 2.7, 2.7), "friendly": (3.9, 2.0, 3.9)}  # by language, as below
+_LENIENCY = 0.6
+_QUESTIONS, _LABELLED = 120, 40
+_SUPPORT = {
+    "en": ("Where is order {}?", "Order {} arrives on Friday.", "Please check our website."),
+    "de": ("Wo ist Bestellung {}?", "Bestellung {} kommt am Freitag.", "Siehe unsere Webseite."),
+    "es": ("¿Dónde está el pedido {}?", "El pedido {} llega el viernes.", "Mire nuestra web."),
+}
+_GREETING = "Thanks for asking! "
 
 # By model: the answer to the query, and what the reviewers broadly make of it.
 _QUERY = "Which HTTP status code means Too Many Requests?"
@@ -76,6 +89,43 @@ def demo_records(now: datetime) -> Iterator[Record]:
     yield _hallucination(time)
     yield _flagged_evaluation(time)
     yield from _faulty_records(time)
+
+
+def story_records(now: datetime) -> Iterator[Record]:
+    """Return one run of two prompts, graded by a judge, with simulated people's labels on some."""
+    scenario = Scenario(seed=1, end=now, days=1)
+    random, (time,) = scenario.random("story"), scenario.times(np.array([0.5]))
+    ease = random.normal(0, 0.5, _QUESTIONS)
+    for prompt, means in _HELPFULNESS.items():
+        is_friendly = prompt == "friendly"
+        labelled = random.choice(_QUESTIONS, _LABELLED, replace=False)
+        for number, (language, mean) in zip(
+            range(_QUESTIONS), cycle(zip(_SUPPORT, means, strict=True))
+        ):
+            truth = mean + ease[number] + random.normal(0, 0.6)
+            grade, label = np.clip(np.rint(random.normal([truth + _LENIENCY, truth], 0.3)), 1, 5)
+            question, answer, evasion = (text.format(1000 + number) for text in _SUPPORT[language])
+            attempt: Record = {
+                "kind": SCORE,
+                "simulated": True,
+                "run_id": "fir-prompts-1",
+                "model_id": "sim/fir",
+                "variant": {"prompt": prompt},
+                "suite_id": "support",
+                "case_id": f"q{number:03d}",
+                "timestamp": time,
+                "tags": {"language": language},
+                "input": question,
+                "output": _GREETING * is_friendly + (answer if truth > 2.5 else evasion),
+                "cost_usd": 0.003 if is_friendly else 0.002,
+            }
+            reason = "It gives the date." if truth > 2.5 else "It does not say where the order is."
+            graded = attempt | {"metric": DEMO_STORY_METRIC}
+            yield graded | {"value": grade, "grader": "sim/judge", "reason": reason}
+            if number in labelled:
+                yield graded | {"value": label, "grader": "sim/person", "grader_kind": "human"}
+            words = len(attempt["output"].split())
+            yield attempt | {"metric": "word_count", "value": words, "direction": "lower"}
 
 
 def _nightly_runs(scenario: Scenario) -> Iterator[Record]:

@@ -1,4 +1,3 @@
-"use strict";
 // Draws each `.chart` from its `data-chart` with Plotly, in the colours of report.css.
 
 // A model is told by its shape and dash as well as its colour. The legends in report.css match.
@@ -62,7 +61,7 @@ const FIGURES = {
         connectgaps: true,
         marker: marker(place, x.length > 40 ? 5 : 8),
         line: { width: 1.5, dash: DASHES[place], color: themed(`marker-${place}`) },
-        hovertext: y.map((score, day) => hover(name, `${x[day]}: ${score?.toFixed(3)}`)),
+        hovertext: y.map((score, day) => hover(name, `${x[day]}: ${score}`)),
       })),
       xaxis: {
         type: "date",
@@ -91,7 +90,7 @@ const FIGURES = {
           thickness: 1.5,
           width: 0,
         },
-        hovertext: hover(name, `${score?.toFixed(3)} at ${cost}`),
+        hovertext: hover(name, `${score} at ${cost}`),
       })),
       xaxis: {
         title: isSpread ? "Mean cost (log scale)" : "Mean cost",
@@ -104,23 +103,30 @@ const FIGURES = {
   },
 
   dots: ({ labels, series }) => ({
-    traces: series.map(({ name, x, marker: place }, order) => ({
+    traces: series.map(({ name, x, low, high, marker: place }, order) => ({
       x,
+      error_x: low && {
+        array: x.map((score, row) => (high[row] ?? score) - score),
+        arrayminus: x.map((score, row) => score - (low[row] ?? score)),
+        color: marker(place).color,
+        thickness: 1,
+        width: 0,
+      },
       // Staggered, so that equal scores do not hide one another.
-      y: labels.map((_, row) => row + 0.1 * (order - (series.length - 1) / 2)),
+      y: labels.map((_, row) => row + 0.13 * (order - (series.length - 1) / 2)),
       mode: "markers",
       marker: marker(place, 9),
-      hovertext: x.map((score, row) => hover(name, `${labels[row]}: ${score?.toFixed(3)}`)),
+      hovertext: x.map((score, row) => hover(name, `${labels[row]}: ${score}`)),
     })),
     yaxis: { ...downwards(labels), showgrid: true },
-    height: 50 + 42 * labels.length,
+    height: 50 + 46 * labels.length,
   }),
 
   bars: (chart) => ({
     traces: [{ ...countBars(chart), orientation: "h", x: chart.counts }],
     xaxis: countAxis(chart),
     yaxis: downwards(chart.labels),
-    height: 60 + 32 * chart.labels.length,
+    height: 80 + 32 * chart.labels.length,
   }),
 
   columns: (chart) => ({
@@ -155,5 +161,6 @@ function drawChart(element) {
   );
 }
 
-const drawCharts = (root) => Promise.all([...root.querySelectorAll(".chart")].map(drawChart));
-
+// One that is folded away has no size yet, and is drawn when it opens.
+const drawCharts = (root) =>
+  Promise.all([...root.querySelectorAll(".chart")].filter((chart) => !chart.closest("details:not([open])")).map(drawChart));

@@ -1,38 +1,33 @@
-// Switches each board between the views that were rendered with the page.
+// Switches each board between the views that were rendered with the page, and starts the rest.
 
-async function unpack(id) {
-  const bytes = Uint8Array.from(atob(document.getElementById(id).textContent), (c) => c.charCodeAt(0));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(stream).text();
-}
-
-function connect(board, views) {
-  const [windows, categories] = board.querySelectorAll("select");
+function boardPart(name, views, pairs) {
+  const board = byId(name);
   const view = board.querySelector(".view");
-  const show = () => {
-    view.querySelectorAll(".chart").forEach((chart) => Plotly.purge(chart));
-    view.innerHTML = views.html[views.chosen[categories.selectedIndex][windows.selectedIndex]];
-    board.querySelector("[role=status]").textContent = view.querySelector(".verdict").textContent;
-    drawCharts(view);
+  const choice = (id) => (chosen(id), byId(id).selectedIndex);
+  let drawn;
+  return async () => {
+    const [topic, window] = [choice(`${name}-category`), choice(`${name}-window`)];
+    const number = views.chosen[topic][window];
+    if (number !== drawn) {
+      view.querySelectorAll(".js-plotly-plot").forEach((chart) => Plotly.purge(chart));
+      view.innerHTML = views.html[number];
+      if (drawn !== undefined) board.querySelector("[role=status]").textContent = view.querySelector(".verdict").textContent;
+      drawn = number;
+      await drawCharts(view);
+    }
+    await showPair(name, pairs[topic][window]);
   };
-  for (const control of [windows, categories]) {
-    control.addEventListener("change", show);
-    control.disabled = false;
-  }
 }
 
 async function start() {
-  const [views, library] = await Promise.all(["packed-views", "packed-library"].map(unpack));
-  if (library) {
-    document.head.append(Object.assign(document.createElement("script"), { text: library }));
-  }
+  const [views, pairs, library] = await Promise.all(["views", "pairs", "library"].map(unpack));
+  if (library) document.head.append(element("script", {}, library));
   document.documentElement.classList.add("scripted");
-  for (const [name, ofBoard] of Object.entries(JSON.parse(views))) {
-    connect(document.getElementById(name), ofBoard);
-  }
+  for (const name of Object.keys(views)) address.parts.push(boardPart(name, views[name], pairs[name]));
+  if (byId("cases")) address.parts.push(casesPart(byId("cases"), await unpack("grids"), await unpack("texts")));
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => drawCharts(document));
-  await drawCharts(document);
-  document.documentElement.classList.add("ready");
+  document.addEventListener("toggle", ({ target }) => drawCharts(target), true);
+  await follow(CASE_RESETS);
 }
 
 // Without it, the page stays as it reads with scripts off.
