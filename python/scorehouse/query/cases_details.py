@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from scorehouse.records.case import PASS
 from scorehouse.store.connection import literal
 from scorehouse.store.marts import Marts
-from scorehouse.store.version import FORMAT_VERSION
 
 Detail = dict[str, Any]
 
@@ -119,7 +118,7 @@ def flat(attempt: Detail) -> Detail:
 
 
 def has_details(marts: Marts) -> bool:
-    return marts.column("select max(format_version) from audit.builds") == [FORMAT_VERSION]
+    return bool(marts.column("select max(format_version) > 1 from audit.builds")[0])
 
 
 def why_no_text(marts: Marts) -> str | None:

@@ -168,7 +168,8 @@ def _metric_blocks(marts: Marts, choice: Choice, rows: list[Row]) -> tuple[list[
 
 
 def _said(group: Group) -> list[str]:
-    return [group.verdict, *on_corrected_leader(group.rows)]
+    whose = "Going by the grader: " if any(map(has_correction, group.rows)) and group.rows[1:] else ""
+    return [whose + group.verdict, *on_corrected_leader(group.rows)]
 
 
 def _heading(metric: str, group: Group) -> str:
