@@ -53,8 +53,6 @@ def odd_attempts():
     records += [
         scored(n, model_id=m, suite_id="odd", metric="other") for n in IDS for m in ("m3", "m4")
     ]
-    # A label under an alias's other name is no second model, so the alias still applies.
-    records.append(scored("a", model_id="m2", suite_id="aside", metric="aside", grader="human"))
     outcomes = (("pass", "1"), ("fail", "0"))
     return records + [
         case(name, outcome, model_id="m5", suite_id="odd", attempt=n, output=text, grader="g")

@@ -30,11 +30,13 @@ unit_tests:
       - {input: ref('stg_variants'), rows: []}
       - input: ref('stg_cases')
         rows:
-          - {run_id: both, model_id: m-old}
-          - {run_id: both, model_id: m}
-          - {run_id: alone, model_id: m-old}
+          - {run_id: both, model_id: m-old, attempt: 1, is_human: false}
+          - {run_id: both, model_id: m, attempt: 1, is_human: false}
+          - {run_id: alone, model_id: m-old, attempt: 1, is_human: false}
+          - {run_id: alone, model_id: m, attempt: 1, is_human: true}
     expect:
       rows:
         - {run_id: both, model_id: m-old, model: m-old}
         - {run_id: both, model_id: m, model: m}
         - {run_id: alone, model_id: m-old, model: m}
+        - {run_id: alone, model_id: m, model: m}

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from scorehouse.errors import UsageError
-from scorehouse.query.corrected import is_audited
 from scorehouse.store.marts import Marts, Rows
 
 _CHOSEN = "metric = coalesce(?, metric) and suite_id = coalesce(?, suite_id)"
@@ -67,7 +66,7 @@ class Subject:
 
     def metrics(self, marts: Marts) -> list[str]:
         """Return the metrics that it covers, or raise UsageError with what there is."""
-        if not is_audited(marts):
+        if not marts.are_current:
             raise UsageError("an earlier release built these marts; run `scorehouse refresh` first")
         windows = marts.column("select time_window from policy.time_windows order by window_no")
         _require("window", self.window, windows)

@@ -15,7 +15,6 @@ from scorehouse.query.cases_details import (
     Detail,
     details_of,
     flat,
-    has_details,
     key_of,
     why_no_text,
     worst_first,
@@ -135,7 +134,7 @@ class CaseList:
 
 def list_cases(marts: Marts, choice: CaseChoice) -> CaseList:
     boards = choice.boards()
-    if not has_details(marts):
+    if not marts.are_current:
         raise UsageError(f"these marts are of an earlier release. {why_no_text(marts)}")
     conditions = Conditions(marts, choice)
     tried = (marts.dicts(_query(board, choice, conditions)) for board in boards)

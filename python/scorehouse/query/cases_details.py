@@ -78,7 +78,7 @@ def details_of(
     and `attempt_count`. Marts of an earlier release have none, so a key may be missing.
     """
     wanted = set(keys)
-    if not wanted or not has_details(marts):
+    if not wanted or not marts.are_current:
         return {}
     here = " and ".join(map(_among, ItemKey._fields, map(set, zip(*wanted, strict=True))))
     grades = defaultdict(list)
@@ -117,13 +117,9 @@ def flat(attempt: Detail) -> Detail:
     return attempt | {"grades": json.dumps(values, ensure_ascii=False)}
 
 
-def has_details(marts: Marts) -> bool:
-    return bool(marts.column("select max(format_version) > 1 from audit.builds")[0])
-
-
 def why_no_text(marts: Marts) -> str | None:
     """Say how to turn text on, if it is off."""
-    is_on = has_details(marts) and marts.column("select publish_text from policy.settings")[0]
+    is_on = marts.are_current and marts.column("select publish_text from policy.settings")[0]
     return None if is_on else _WITHHELD
 
 

@@ -8,23 +8,14 @@ from typing import Any
 from scorehouse.query.directions import SIGNS
 from scorehouse.query.figures import figure, interval_text
 from scorehouse.query.leaderboard import in_words
-from scorehouse.store.marts import Marts
 
 Row = Mapping[str, Any]
 
 _PLACES = 9  # at which ranks compare
-_IS_AUDITED = """
-select 1 from duckdb_tables() where database_name = 'scorehouse' and table_name = 'grader_audit'
-"""
 CORRECTED_KEY = (
     "A corrected score is what people would have given, going by their labels, with its 95% "
     "interval. Ranks and leads are the grader's; `scorehouse calibrate` audits it."
 )
-
-
-def is_audited(marts: Marts) -> bool:
-    """The marts of release 0.1.0 have no audit of graders, and no corrected scores."""
-    return bool(marts.column(_IS_AUDITED))
 
 
 def has_correction(row: Row) -> bool:

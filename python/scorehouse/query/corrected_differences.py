@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from scorehouse.query.corrected import is_audited
 from scorehouse.query.directions import SIGNS
 from scorehouse.query.leaderboard import ALL_TIME, METRICS
 from scorehouse.stats.comparisons import as_one_family
@@ -48,7 +47,7 @@ def scale_of(marts: Marts, suite_id: str, metric: str) -> Scale:
 
 def add_corrected_differences(marts: Marts, rows: list[dict[str, Any]]) -> None:
     """Fill in `CORRECTED_COLUMNS` where both sides have a corrected score, as one Holm family."""
-    labelled = set(map(tuple, marts.rows(_LABELLED).values)) if is_audited(marts) else set()
+    labelled = set(map(tuple, marts.rows(_LABELLED).values)) if marts.are_current else set()
     family = []
     for row in (row for row in rows if row["board"] == METRICS):
         own = [(row[f"run_{s}"], row[f"model_{s}"], row["suite_id"], row["metric"]) for s in "ab"]

@@ -141,6 +141,5 @@ def _why_none(marts: Marts, choice: Choice, k: int) -> list[str]:
 
 
 def _require(marts: Marts, mart: str) -> None:
-    here = f"table_schema = 'marts' and table_name = '{mart}'"
-    if not marts.column(f"select 1 from information_schema.tables where {here}"):
+    if not marts.are_current:
         raise UsageError(f"an earlier release built these marts; `scorehouse refresh` adds {mart}")

@@ -168,7 +168,9 @@ def _metric_blocks(marts: Marts, choice: Choice, rows: list[Row]) -> tuple[list[
 
 
 def _said(group: Group) -> list[str]:
-    whose = "Going by the grader: " if any(map(has_correction, group.rows)) and group.rows[1:] else ""
+    whose = (
+        "Going by the grader: " if any(map(has_correction, group.rows)) and group.rows[1:] else ""
+    )
     return [whose + group.verdict, *on_corrected_leader(group.rows)]
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from scorehouse.query.case_grid import Case, Grid, Result, list_grids, read_grid
-from scorehouse.query.cases_details import Detail, ItemKey, details_of, has_details, why_no_text
+from scorehouse.query.cases_details import Detail, ItemKey, details_of, why_no_text
 from scorehouse.query.figures import figure
 from scorehouse.query.leaderboard import METRICS
 from scorehouse.report.packing import Numbered, packed
@@ -52,7 +52,7 @@ class _Wanted(NamedTuple):
 
 
 def read_cases(marts: Marts, with_text: bool) -> Cases | None:
-    every_sheet = list_grids(marts) if has_details(marts) else []
+    every_sheet = list_grids(marts) if marts.are_current else []
     sheets = sorted(every_sheet[:MOST_METRICS], key=lambda sheet: sheet["category"])
     if not sheets:
         return None

@@ -17,7 +17,6 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from scorehouse.errors import UsageError
-from scorehouse.query.cases_details import has_details
 from scorehouse.query.leaderboard import METRICS
 from scorehouse.query.status import read_status
 from scorehouse.report.cases import read_cases
@@ -72,7 +71,7 @@ def _render(marts: Marts, status: Row, with_text: bool) -> str:
     build = marts.build()
     sections = read_sections(marts, build["as_of"])
     boards = [section.opening[0] for section in sections if section.board != METRICS]
-    views = {each.board: render_views(templates, each, has_details(marts)) for each in sections}
+    views = {each.board: render_views(templates, each, marts.are_current) for each in sections}
     cases = read_cases(marts, with_text)
     library = get_plotlyjs() if _has_chart(views) else ""
     script = "\n".join(map(_asset, _SCRIPTS))

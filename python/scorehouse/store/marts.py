@@ -59,6 +59,7 @@ class Marts:
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
+        self.are_current = True  # those of release 0.1 have no text, repeats or calibration
 
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> Rows:
         result = self.connection.execute(sql, parameters)
@@ -101,6 +102,7 @@ def open_marts(home: Home) -> Iterator[Marts]:
             ) from None
         refuse_newer_format(home, version)
         if version < FORMAT_VERSION:
+            marts.are_current = False
             for name in ("earlier_marts.sql", "earlier_items.sql"):
                 connection.execute(files(__package__).joinpath(name).read_text("utf-8"))
         yield marts

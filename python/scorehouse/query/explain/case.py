@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from scorehouse.query.cases_details import ItemKey, details_of, has_details, why_no_text
+from scorehouse.query.cases_details import ItemKey, details_of, why_no_text
 from scorehouse.query.explain.sections import (
     ANSWERS,
     Reader,
@@ -51,7 +51,7 @@ def explain_case(reader: Reader, name: str) -> list[Section]:
         for place, character in enumerate(name)
         if character == "/"
     )
-    cases = "intermediate.int_attempts" if has_details(marts) else "marts.case_results"
+    cases = "intermediate.int_attempts" if marts.are_current else "marts.case_results"
     grades = marts.dicts(
         f"from ({_GRADES.format(cases=cases)}) where {here} "
         f"order by suite_id, model, run_id, attempt, metric != '{PASS}', metric, grader, line"
@@ -101,7 +101,7 @@ def _summary(
         )
     if len(suites := sorted({row["suite_id"] for row in grades})) > 1:
         notes.append(f"This id names a case in each of the suites {' and '.join(suites)}.")
-    if has_details(marts):
+    if marts.are_current:
         notes += [
             f"On {row['metric']} it is {row['finding'].replace('_', ' ')}, with a mean of "
             f"{figure(row['mean_score'])} over {row['system_count']:,} system(s)."
