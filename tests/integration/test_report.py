@@ -252,7 +252,7 @@ def test_the_keyboard_works_the_controls(page, home):
     assert page.text_content("#council [role=status]") == page.text_content("#council .verdict")
 
 
-def test_the_address_keeps_the_slice_through_links_back_and_reload(browser, page, home):
+def test_the_address_keeps_the_slice_through_links_back_and_reload(page, home):
     slice_ = standings(home, "suites", "7d", "json_api")
     choose(page, suites_window="7d", suites_category="json_api")
     press(page, "nav a[href='#policy']")
@@ -262,12 +262,12 @@ def test_the_address_keeps_the_slice_through_links_back_and_reload(browser, page
     page.go_back()
     page.wait_for_selector("html.ready")
     assert shown_standings(page, "suites") == standings(home, "suites", "7d", "(all)") != slice_
-    with opened(browser, home / "report.html", fragment) as copy:
-        copy.reload()
-        copy.wait_for_selector("html.ready")
-        assert shown_standings(copy, "suites") == slice_
-        assert copy.input_value("#suites-category") == "json_api"
-        assert not copy.is_visible("#unknown-choice")
+    visit(page, fragment[1:])
+    page.reload()
+    page.wait_for_selector("html.ready")
+    assert shown_standings(page, "suites") == slice_
+    assert page.input_value("#suites-category") == "json_api"
+    assert not page.is_visible("#unknown-choice")
 
 
 def test_an_address_that_names_what_is_not_here_says_so(page, home):

@@ -28,7 +28,7 @@ def chromium():
 
 
 @contextmanager
-def opened(browser, report, fragment="", **options):
+def opened(browser, report, **options):
     """Yield the page once it is drawn. On leaving, fail if it complained or fetched anything."""
     complaints, requests = [], []
     page = browser.new_page(**options)
@@ -37,7 +37,7 @@ def opened(browser, report, fragment="", **options):
     page.on("pageerror", lambda error: complaints.append(str(error)))
     page.on("request", lambda request: requests.append(request.url))
     try:
-        page.goto(report.as_uri() + fragment)
+        page.goto(report.as_uri())
         if options.get("java_script_enabled", True):
             page.wait_for_selector("html.ready")
         yield page
