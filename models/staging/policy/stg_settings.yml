@@ -38,3 +38,4 @@ models:
       - {name: min_labels, description: "The parameter of this name in `scoring_parameters.csv`."}
       - {name: max_agreement_values, description: "The parameter of this name in `scoring_parameters.csv`."}
       - {name: trusted_correlation, description: "The parameter of this name in `scoring_parameters.csv`."}
+      - {name: tie_share, description: "The parameter of this name in `scoring_parameters.csv`."}

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scorehouse.cli.options import Format
-from scorehouse.cli.output import Prose, fence_for, markdown_code
+from scorehouse.cli.output import Prose, fence_for, markdown_code, markdown_text
 from scorehouse.query.cases_details import Detail
 from scorehouse.query.explain.sections import short
 from scorehouse.records.model import NO_RUN
@@ -108,6 +108,8 @@ class _Markdown:
         return "\n".join([f"{name.capitalize()}:", f"{fence}text", *lines, fence])
 
     def command(self, line: str) -> str:
+        if "<" in line:  # names are escaped, as in the tables above it
+            return markdown_text(line)
         fence = fence_for(line)
         return f"{fence}sh\n{line}\n{fence}"
 

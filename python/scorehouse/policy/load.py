@@ -239,6 +239,7 @@ def _parameters(rows: list[Row], seed: Path) -> model.Parameters:
         **dict.fromkeys(("anomaly_history", "anomaly_min_history"), 1000),
         **dict.fromkeys(("inverted_false_alarm_rate", "inverted_suspect_p", "flaky_share"), 1),
         "trusted_correlation": 1,
+        "tie_share": 1,
         "default_suite_weight": _MAX_SUITE_WEIGHT,
     }
     values: dict[str, Any] = {}

@@ -89,6 +89,7 @@ class Parameters:
     min_labels: int = 0
     max_agreement_values: int = 0
     trusted_correlation: Decimal = Decimal(0)
+    tie_share: Decimal = Decimal(0)
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,6 @@ SENTENCES = {
     "undecided": "Not separated. The gap may be anywhere in the interval.",
 }
 
-_TIED_WITHIN = 0.05  # of the scale; a gap that may be larger is no tie
 _LONGEST_LIST = 60
 
 _RIVALS = f"""
@@ -57,7 +56,8 @@ def short_verdict(marts: Marts, group: Group, scale: float | None) -> str:
     size = figure(gap, places_for(group.rows))
     is_tie = (
         scale is not None
-        and gap <= _TIED_WITHIN * scale
+        and marts.are_current
+        and gap <= marts.column("select tie_share::double from policy.settings")[0] * scale
         and all((pair["reading"], pair["method"]) == ("undecided", "paired") for pair in doubted)
     )
     if is_tie:
