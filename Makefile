@@ -4,7 +4,7 @@ BIN := .venv/bin
 EXTRAS ?=
 INSTALLED := .venv/installed$(EXTRAS)
 
-.PHONY: demo test lint benchmark setup
+.PHONY: demo test lint benchmark setup setup-dev
 
 demo: $(INSTALLED)
 	$(BIN)/scorehouse demo
@@ -27,6 +27,8 @@ benchmark: $(INSTALLED)-benchmark
 	$(BIN)/python benchmarks/proof.py
 
 setup: $(INSTALLED)
+
+setup-dev: $(INSTALLED)-dev
 
 # uv, kept inside the environment, installs many times faster than pip.
 $(BIN)/uv:

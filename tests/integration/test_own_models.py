@@ -63,8 +63,11 @@ def built(tmp_path_factory):
 
 @pytest.fixture
 def home(built, tmp_path):
-    """A copy, whose links still lead to the original."""
-    return shutil.copytree(built, tmp_path / "home", symlinks=True)
+    """It is put back afterwards. In another place, dbt would parse the project again."""
+    saved = shutil.copytree(built, tmp_path / "saved", symlinks=True)
+    yield built
+    shutil.rmtree(built)
+    shutil.move(saved, built)
 
 
 def column(home, query):
@@ -95,7 +98,8 @@ def test_a_refresh_builds_and_publishes_them(built):
     assert column(built, shipped_seeds) == ["grade_bands"]
 
 
-def test_edits_are_published_and_redo_no_scoring(home):
+def test_edits_are_published_and_redo_no_scoring(built, tmp_path):
+    home = shutil.copytree(built, tmp_path / "home", symlinks=True)  # with its old links
     (home / "models" / "elsewhere.sql").unlink()
     (home / "models" / "default_grades.sql").rename(home / "models" / "grades.sql")
     edited = {

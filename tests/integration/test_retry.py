@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from support.bare_dbt import DBT
 from support.made_up import judgement
 from support.warehouses import PROJECT, published, write_lines
 
@@ -36,7 +37,7 @@ class Project:
 
     def dbt(self, *arguments, expect=0):
         done = subprocess.run(
-            [sys.executable, "-c", "from dbt.cli.main import cli; cli()", *arguments],
+            [sys.executable, "-c", DBT, *arguments],
             env={**os.environ, "SCOREHOUSE_HOME": str(self.home)},
             cwd=self.root,
             capture_output=True,

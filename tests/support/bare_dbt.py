@@ -6,6 +6,9 @@ import sys
 
 from support.warehouses import PROJECT
 
+# Collecting garbage is a fifth of a short run.
+DBT = "import gc; gc.disable(); from dbt.cli.main import cli; cli()"
+
 
 def run_dbt(home, folder, *arguments, expect=0, project=PROJECT):
     """Work in `folder`, which also takes the target and the logs. Return what dbt said.
@@ -15,7 +18,7 @@ def run_dbt(home, folder, *arguments, expect=0, project=PROJECT):
     paths = ["--target-path", folder / "target", "--log-path", folder / "logs"]
     paths += ["--project-dir", project, "--profiles-dir", project] if project else []
     done = subprocess.run(
-        [sys.executable, "-c", "from dbt.cli.main import cli; cli()", *arguments, *paths],
+        [sys.executable, "-c", DBT, *arguments, *paths],
         env={**os.environ, "SCOREHOUSE_HOME": str(home), "DBT_USE_COLORS": "false"},
         cwd=folder if project else PROJECT,
         capture_output=True,

@@ -149,7 +149,15 @@ def test_reviewer_offsets_are_two_way_fixed_effects():
     assert rows[4] == {"reviewer": "solitary", "score_offset": 0, "component": None}
 
 
-@pytest.mark.parametrize("name", sorted(UDFS.keys() - {"words_of", "merged_tags"}))
+GRADERS = ("audit_grader", "interval_alpha")  # these have no note
+
+
+def test_no_labels_give_no_figures():
+    audit, alpha = (call(name, *[None] * len(UDFS[name].parameters)) for name in GRADERS)
+    assert (audit.pop("labelled_count"), set(audit.values()), alpha) == (0, {None}, None)
+
+
+@pytest.mark.parametrize("name", sorted(UDFS.keys() - {"words_of", "merged_tags", *GRADERS}))
 def test_nulls_give_an_empty_list_or_nulls_with_a_note(name):
     result = call(name, *[None] * len(UDFS[name].parameters))
     assert result == [] or (result.pop("note") and set(result.values()) == {None})

@@ -63,6 +63,10 @@ def _build(request: BuildRequest, may_build: threading.Event, channel: IO[str]) 
     gc.disable()  # start-up makes millions of objects, and little garbage
     from dbt.cli.main import dbtRunner
 
+    from scorehouse.build.quiet_events import drop_debug_events
+
+    drop_debug_events()
+
     def tell(step: str) -> None:
         channel.write(json.dumps({"progress": step}) + "\n")
 

@@ -47,10 +47,12 @@ def audit_grader(pairs: pa.Array, *rules: pa.Array) -> pa.Array:
     entries = Entries(pairs)
     number_names(entries)
     rows = zip(entries.rows(), *map(floats, rules), strict=True)
-    return _structs([_audit(own, Scale(*scale), int(most)) for own, *scale, most in rows], _AUDIT)
+    return _structs([_audit(own, Scale(*scale), most) for own, *scale, most in rows], _AUDIT)
 
 
-def _audit(pairs: Columns, scale: Scale, most_values: int) -> dict[str, Any]:
+def _audit(pairs: Columns, scale: Scale, most_values: float) -> dict[str, Any]:
+    if not len(pairs["grade"]):
+        return {"labelled_count": 0} | dict.fromkeys(_FIGURES, np.nan)
     attempts, first = _means(
         Labelled(pairs["grade"], pairs["label"], pairs["draw"]), pairs["attempt_no"]
     )
@@ -60,7 +62,7 @@ def _audit(pairs: Columns, scale: Scale, most_values: int) -> dict[str, Any]:
     figures = (
         *(bias.estimate, bias.ci_low, bias.ci_high),
         *(correlation.estimate, correlation.ci_low, correlation.ci_high),
-        *vars(agreement.agreement(attempts.grade, attempts.label, most_values)).values(),
+        *vars(agreement.agreement(attempts.grade, attempts.label, int(most_values))).values(),
         *(agreement.true_rates(attempts.grade, attempts.label) if are_verdicts else [np.nan] * 2),
     )
     return {"labelled_count": len(items.grade)} | dict(zip(_FIGURES, figures, strict=True))
