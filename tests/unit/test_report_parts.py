@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scorehouse.report.metrics import summary
 from scorehouse.report.opening import headline, place
 from scorehouse.report.standings import Axis
 
@@ -63,3 +64,16 @@ def test_a_place_names_as_many_folders_as_tell_its_file_apart():
 def test_a_value_stands_at_its_share_of_the_axis():
     axis = Axis.around([0.21, 0.72], (0, 1))
     assert (axis.ticks, axis.place(0.5)) == (["0.2", "0.4", "0.6", "0.8"], "50.0%")
+
+
+@pytest.mark.parametrize(("corrected", "is_disputed"), [(3.0, True), (3.9, False)])
+def test_the_opening_says_when_people_put_another_system_first(corrected, is_disputed):
+    rows = [
+        {"model": model, "final_rank": rank, "direction": "higher"}
+        | {"score": score, "corrected_score": by_people}
+        for model, rank, score, by_people in (("a", 1, 4.0, corrected), ("b", 2, 3.5, 3.5))
+    ]
+    of = SimpleNamespace(suite_id="s", metric="tone")
+    said = summary([SimpleNamespace(of=of, rows=rows, verdict="a leads.")])
+    doubt = " By people's labels, another system is first on tone." * is_disputed
+    assert said == "On s, by tone: a leads." + doubt

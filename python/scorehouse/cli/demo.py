@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import os
-import shlex
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -18,6 +16,7 @@ from scorehouse.cli.progress import ShownProgress
 from scorehouse.ingest.landing.report import LoadReport
 from scorehouse.installation import project_directory
 from scorehouse.store.home import Home
+from scorehouse.terminal import for_shell
 from scorehouse.warehouse import Warehouse
 
 _DEFAULT_HOME = "demo-warehouse"
@@ -97,11 +96,11 @@ def _show_next(home: Path, report: Path) -> None:
         program = near(Path(program))
     for purpose, arguments in _suggestions().items():
         print(f"{purpose}:")
-        say("  " + _for_shell([program, *module, *arguments, "--home", near(home)]))
+        say("  " + for_shell([program, *module, *arguments, "--home", near(home)]))
     if (project / "pyproject.toml").exists():
         print(f"Point dbt at it{'' if project == here else ', from the top of the clone'}:")
         paths = (home, Path(sys.executable).with_name("dbt"))
-        root, dbt = (_for_shell([near(each) if project == here else str(each)]) for each in paths)
+        root, dbt = (for_shell([near(each) if project == here else str(each)]) for each in paths)
         setting = f"set SCOREHOUSE_HOME={root}&&" if os.name == "nt" else f"SCOREHOUSE_HOME={root}"
         say(f"  {setting} {dbt} build")
 
@@ -130,7 +129,3 @@ def _program() -> list[str]:
     # `uv run` puts it on the PATH of this one process, not of the shell.
     is_on_path = found and Path(found).resolve() == running.resolve() and "UV" not in os.environ
     return ["scorehouse" if is_on_path else str(running)]
-
-
-def _for_shell(words: list[str]) -> str:
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from scorehouse.errors import UsageError
+from scorehouse.query.names import unknown_name
 from scorehouse.store.marts import Marts, Rows
 
 _CHOSEN = "metric = coalesce(?, metric) and suite_id = coalesce(?, suite_id)"
@@ -81,7 +82,7 @@ class Subject:
 
 def _require(noun: str, name: str | None, names: list[str]) -> None:
     if name is not None and name not in names:
-        raise UsageError(f"there is no {noun} {name!r}; there are {', '.join(names)}")
+        raise unknown_name(noun, name, names)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from scorehouse.query.corrected import CORRECTED_KEY, has_correction, on_corrected_leader
 from scorehouse.query.directions import how_to_settle
 from scorehouse.query.figures import rank_range
+from scorehouse.query.leaderboard import in_words
 from scorehouse.report.parts import (
     MISSING,
     MOST_MODELS,
@@ -32,7 +33,14 @@ class Overview:
 
 
 def summary(views: list[Slice]) -> str:
-    """Say how many of one suite's metrics have a clear leader."""
+    """Say how many of one suite's metrics have a clear leader, and where people disagree."""
+    disputed = [str(view.of.metric) for view in views if on_corrected_leader(view.rows)]
+    if not disputed:
+        return _leaders(views)
+    return f"{_leaders(views)} By people's labels, another system is first on {in_words(disputed)}."
+
+
+def _leaders(views: list[Slice]) -> str:
     first, *others = views
     if not others:
         return f"On {first.of.suite_id}, by {first.of.metric}: {first.verdict}"
