@@ -119,3 +119,9 @@ def in_words(names: list[str], conjunction: str = "and") -> str:
     if len(names) > _MOST_NAMES:
         names = [*names[: _MOST_NAMES - 1], f"{len(names) - _MOST_NAMES + 1} more"]
     return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def metric_categories(marts: Marts) -> dict[tuple[str, str], str]:
+    """Map each suite and metric to its category in `marts.leaderboards`."""
+    defined = marts.rows("select suite_id, metric, category from marts.metric_definitions").values
+    return {(suite, metric): name for suite, metric, name in defined}

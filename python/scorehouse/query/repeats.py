@@ -5,16 +5,22 @@ from __future__ import annotations
 from itertools import groupby
 
 from scorehouse.errors import UsageError
+from scorehouse.query.cases_choice import FINDINGS
 from scorehouse.query.figures import figure, interval_text
 from scorehouse.query.groups import Row, read_groups
-from scorehouse.query.leaderboard import ALL_TIME, METRICS, Choice, in_words, why_empty
+from scorehouse.query.leaderboard import (
+    ALL_TIME,
+    METRICS,
+    Choice,
+    in_words,
+    metric_categories,
+    why_empty,
+)
 from scorehouse.query.names import unknown_name
 from scorehouse.query.standings import Block, Standings
+from scorehouse.records.model import NO_RUN
 from scorehouse.store.connection import literal
 from scorehouse.store.marts import Marts
-
-FINDINGS = ("never_passed", "always_passed", "inverted", "flaky")
-_ROLLING = "(none)"
 
 
 def pass_at_k_query(marts: Marts, choice: Choice, k: int | None) -> str:
@@ -72,15 +78,14 @@ def read_repeats(marts: Marts, choice: Choice, k: int, may_widen: bool = False) 
         f"pass@{k} is the chance that at least one of {k} attempts passes, and pass^{k} that all "
         "do. An error is a failure."
     ]
-    if choice.window != ALL_TIME and any(row["run_id"] == _ROLLING for row in shown):
+    if choice.window != ALL_TIME and any(row["run_id"] == NO_RUN for row in shown):
         key.append("Scores with no run count here whatever their age.")
     return Standings(choice.window, rows, _blocks(marts, choice, shown), key + notes)
 
 
 def _blocks(marts: Marts, choice: Choice, rows: list[Row]) -> list[Block]:
     k = rows[0]["k"]
-    defined = marts.rows("select suite_id, metric, category from marts.metric_definitions").values
-    categories = {(suite, metric): name for suite, metric, name in defined}
+    categories = metric_categories(marts)
 
     def category(row: Row) -> str:
         name: str = categories[row["suite_id"], row["metric"]]

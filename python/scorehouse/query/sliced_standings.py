@@ -7,7 +7,7 @@ from itertools import groupby
 
 from scorehouse.query.figures import Figure, figure, interval_text, places_for, rank_range
 from scorehouse.query.groups import Row, leaders_pairs, verdict_on
-from scorehouse.query.leaderboard import METRICS, Choice
+from scorehouse.query.leaderboard import METRICS, Choice, metric_categories
 from scorehouse.query.sliced_boards import slice_boards
 from scorehouse.query.slicing import Label, Slicing
 from scorehouse.query.standings import WHICH_WAY, Block, Standings, why_no_interval
@@ -71,10 +71,9 @@ def _categories(marts: Marts, choice: Choice, rows: Rows) -> dict[str, Row]:
     if choice.board != METRICS:
         return {choice.category: {"category": choice.category, "metric": "(none)"}}
     shown = {(row["suite_id"], row["metric"]) for row in rows.dicts()}
-    defined = marts.rows("select suite_id, metric, category from marts.metric_definitions").values
     return {
         category: {"category": suite, "metric": metric}
-        for suite, metric, category in defined
+        for (suite, metric), category in metric_categories(marts).items()
         if (suite, metric) in shown
     }
 

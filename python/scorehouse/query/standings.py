@@ -35,6 +35,7 @@ from scorehouse.query.leaderboard import (
     METRICS,
     Choice,
     in_words,
+    metric_categories,
     why_empty,
 )
 from scorehouse.store.marts import Marts, Rows
@@ -130,8 +131,7 @@ def _table(board: str, group: Group, own: dict[str, Row]) -> list[Row]:
 
 def _metric_blocks(marts: Marts, choice: Choice, rows: list[Row]) -> tuple[list[Block], list[str]]:
     shown = {(row["suite_id"], row["metric"]) for row in rows}
-    defined = marts.rows("select suite_id, metric, category from marts.metric_definitions").values
-    categories = {(suite, metric): name for suite, metric, name in defined}
+    categories = metric_categories(marts)
     groups = read_groups(marts, METRICS, choice.window, [categories[key] for key in shown])
     with_corrections([row for each in groups.values() for row in each[0].rows], rows, categories)
     is_grid = choice.metric is None and choice.category in (ALL, rows[0]["suite_id"])
