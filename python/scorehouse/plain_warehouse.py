@@ -11,7 +11,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from scorehouse.progress import Progress
 from scorehouse.query.leaderboard import Choice, board_named
@@ -143,11 +143,13 @@ class PlainWarehouse:
         with open_marts(self.home) as marts:
             return of_gate(marts, report, listed)
 
-    def comparison_evidence(self, compared: Rows, slicing: Slicing) -> Evidence:
+    def comparison_evidence(
+        self, rows: Sequence[dict[str, Any]], listed: Sequence[dict[str, Any]], slicing: Slicing
+    ) -> Evidence:
         from scorehouse.query.evidence import of_comparison
 
         with open_marts(self.home) as marts:
-            return of_comparison(marts, compared.dicts(), slicing)
+            return of_comparison(marts, rows, listed, slicing)
 
     def cases(self, choice: CaseChoice) -> CaseList:
         from scorehouse.query.cases import list_cases

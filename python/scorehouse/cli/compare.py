@@ -70,7 +70,7 @@ def compare(
     if not output_format.is_for_people:
         print_rows(found, output_format)
         return
-    evidence = warehouse.comparison_evidence(found, slicing)
+    evidence = warehouse.comparison_evidence(rows, [] if by else _in_full(rows), slicing)
     if by:
         _print_family(rows, "Slices", output_format)
     else:
@@ -79,9 +79,14 @@ def compare(
         print_evidence(evidence, (), home, output_format)
 
 
+def _in_full(rows: list[Row]) -> list[Row]:
+    """Several metrics get a line each, and not their largest differences."""
+    others = [row for row in rows if row["board"] != METRICS]
+    return rows if len(rows) - len(others) == 1 else others
+
+
 def _print_boards(rows: list[Row], evidence: Evidence, output_format: Format) -> None:
-    metrics = [row for row in rows if row["board"] == METRICS]
-    in_full = rows if len(metrics) == 1 else [row for row in rows if row["board"] != METRICS]
+    metrics, in_full = [row for row in rows if row["board"] == METRICS], _in_full(rows)
     for number, row in enumerate(in_full):
         if number:
             print()

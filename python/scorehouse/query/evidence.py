@@ -63,11 +63,13 @@ def of_gate(marts: Marts, report: GateReport, listed: Sequence[Moved]) -> Eviden
     return Evidence(list(filter(_has_text, cases)), descriptions, options, why_no_text(marts))
 
 
-def of_comparison(marts: Marts, rows: Sequence[Row], slicing: Slicing) -> Evidence:
-    """Describe each row's largest differences. Fetch those of the first row with a verdict."""
+def of_comparison(
+    marts: Marts, rows: Sequence[Row], listed: Sequence[Row], slicing: Slicing
+) -> Evidence:
+    """Describe the listed rows' largest differences. Fetch those of the first decided row."""
     differing = [row for row in rows if row["largest_differences"]]
     differing.sort(key=lambda row: row["verdict"] == "undecided")
-    pairs = [_pairs(marts, row) for row in differing]
+    pairs = [_pairs(marts, row) for row in differing if row is differing[0] or row in listed]
     details = details_of(marts, (key for own in pairs for keys in own.values() for key in keys))
     described = dict(_descriptions(details))
     descriptions = {
