@@ -32,6 +32,7 @@ class Refresh:
     build_id: int
     was_full: bool
     landed: LoadReport
+    was_built: bool = True  # if not, nothing had changed, and `build_id` is the build that stands
 
 
 @dataclass(frozen=True)

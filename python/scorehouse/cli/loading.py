@@ -114,5 +114,8 @@ def refresh(
     with shown_progress() as progress:
         warehouse = Warehouse(home, progress=progress)
         done = warehouse.plain.refresh(files, given, full=full, strict=strict, engine=engine)
-    kind = "full" if done.was_full else "incremental"
-    say(f"Published build {done.build_id} ({kind}) to {Home(warehouse.home).published}")
+    if done.was_built:
+        kind = "full" if done.was_full else "incremental"
+        say(f"Published build {done.build_id} ({kind}) to {Home(warehouse.home).published}")
+    else:
+        say(f"Nothing has changed since build {done.build_id}, so nothing was built.")
