@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from scorehouse.stats.arrays import Flags, Floats, Integers, ordered_sum_by
+from scorehouse.stats.arrays import Flags, Floats, Integers, ordered_sum_by, sum_by
+
+_SETTLED = 1e-16  # what may be left unexplained, as a share of the totals
 
 
 def link_matrix(a: Integers, b: Integers, weight: Floats, size: int) -> Floats:
@@ -52,6 +54,37 @@ def solve_centred(weights: Floats, totals: Floats) -> Floats:
     solution: Floats = np.linalg.solve(anchored, totals - totals.mean(axis=0))
     solution -= solution.mean(axis=0)
     return solution
+
+
+def solve_on_links(a: Integers, b: Integers, weight: Floats, totals: Floats) -> Floats:
+    """Return `solve_centred` within each group of linked nodes, and 0 for a node that is alone.
+
+    Conjugate gradients need only the links, where a matrix would grow with the nodes squared.
+    """
+    size = len(totals)
+    group = linked_groups(a, b, size) - 1
+    members = np.bincount(group)
+    order = np.lexsort((weight, b, a))  # so that the sums do not depend on the order given
+    a, b, weight = a[order], b[order], weight[order]
+    degree = sum_by(a, weight, size) + sum_by(b, weight, size)
+    degree[degree == 0] = 1
+
+    def centred(values: Floats) -> Floats:
+        means: Floats = sum_by(group, values, len(members)) / members
+        return values - means[group]
+
+    # Rounding leaves a constant in the residual, which no step could remove.
+    solution, direction, residual = np.zeros(size), np.zeros(size), centred(centred(totals))
+    goal, last_misfit = _SETTLED * np.abs(totals / degree).max(initial=0), np.inf
+    while np.abs(step := residual / degree).max(initial=0) > goal:
+        misfit = (residual * step).sum()
+        direction = step + misfit / last_misfit * direction
+        gaps = direction[a] - direction[b]
+        flow = weight * gaps
+        length, last_misfit = misfit / (flow * gaps).sum(), misfit
+        solution += length * direction
+        residual = centred(residual - length * (sum_by(a, flow, size) - sum_by(b, flow, size)))
+    return centred(solution)
 
 
 def linked_groups(a: Integers, b: Integers, member_count: int) -> Integers:

@@ -15,7 +15,7 @@ from scorehouse.stats.arrays import (
     ordered_sum_by,
     quotient,
 )
-from scorehouse.stats.graphs import components, link_matrix, members_of_each, solve_centred
+from scorehouse.stats.graphs import linked_groups, solve_on_links
 from scorehouse.stats.intervals import Intervals, t_interval
 from scorehouse.stats.moments import Moments, beyond_rounding
 
@@ -102,13 +102,11 @@ def reviewer_offsets(reviewer: Labels, total: Floats, links: ReviewerLinks) -> R
     `total` is the sum over a reviewer's scores of the score less that response's mean.
     """
     reviewers = np.unique(np.r_[reviewer, links.reviewer_a, links.reviewer_b])
-    a = np.searchsorted(reviewers, links.reviewer_a)
-    b = np.searchsorted(reviewers, links.reviewer_b)
-    one_way = link_matrix(a, b, links.weight, len(reviewers))
-    weights = one_way + one_way.T
+    is_link = (links.weight > 0) & (links.reviewer_a != links.reviewer_b)
+    a = np.searchsorted(reviewers, links.reviewer_a[is_link])
+    b = np.searchsorted(reviewers, links.reviewer_b[is_link])
     totals = ordered_sum_by(np.searchsorted(reviewers, reviewer), total, len(reviewers))
-    component = components(weights > 0)
-    offset = np.zeros(len(reviewers))
-    for members in members_of_each(component):
-        offset[members] = solve_centred(weights[np.ix_(members, members)], totals[members])
+    group = linked_groups(a, b, len(reviewers))
+    component = np.where(np.bincount(group)[group] > 1, group, 0)
+    offset = solve_on_links(a, b, links.weight[is_link], totals)
     return ReviewerOffsets(reviewers, offset, component)
