@@ -17,6 +17,7 @@ from dbt.adapters.duckdb.plugins import BasePlugin
 from scorehouse.build import history, relations, retry
 from scorehouse.build.commission import Commission
 from scorehouse.build.leftovers import remove_leftovers
+from scorehouse.build.own_package import has_own_files
 from scorehouse.build.request import BuildRequest, Rules
 from scorehouse.build.seeds import prepare_seeds
 from scorehouse.build.selection import Selection
@@ -142,9 +143,12 @@ class Plugin(BasePlugin):  # type: ignore[misc,unused-ignore]
         if self.commission:
             request = self.commission.request
         else:
+            project = Path(given["project"] or ".").resolve()
             request = BuildRequest(
                 home=str(session.home.root),
-                project=str(Path(given["project"] or ".").resolve()),
+                project=str(project),
+                # `dbt run` leaves out their tests, so a refresh must still build them.
+                own_files=None if has_own_files(session.home, project) else "",
                 settings=given["vars"],
                 full=given["full"],
             )

@@ -4,13 +4,15 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 
 import duckdb
 import pytest
 
 from scorehouse import Warehouse, cli
 from scorehouse.errors import BuildError
-from scorehouse.store.damage import looks_damaged
+from scorehouse.store.connection import attach, connect, may_use, read_everything
+from scorehouse.store.damage import bad_blocks, looks_damaged
 from support.made_up import council, judgement
 from support.warehouses import command, contents, write_lines
 
@@ -54,6 +56,33 @@ def spoil(path, table):
 
 def test_a_sound_file_does_not_look_damaged(built):
     assert [path for path in built.rglob("*.duckdb") if looks_damaged(path)] == []
+
+
+@pytest.mark.parametrize("key", ["", "primary key"])
+def test_a_bad_block_is_passed_over_only_if_nothing_lies_in_it(tmp_path, key):
+    path, size = tmp_path / "db.duckdb", 16384
+    with connect() as connection:
+        attach(connection, path, "db", options=f", block_size {size}")
+        connection.execute(f"""
+            create table db.dropped as select hash(range) from range(9000); checkpoint db;
+            create table db.kept (id bigint {key}, note text);
+            insert into db.kept select range, list_transform(
+                range(if(range < 3, 900, 1)), lambda part: md5(part || ' ' || range)
+            )::text from range(900);
+            checkpoint db; drop table db.dropped; checkpoint db;
+        """)
+    sound, passed_over, harmless = path.read_bytes(), [], []
+    for block, start in enumerate(range(HEADERS, len(sound), size)):
+        path.write_bytes(sound[:start] + bytes(size) + sound[start + size :])
+        assert block in bad_blocks(path)
+        with suppress(duckdb.Error, BuildError), connect() as connection:
+            attach(connection, path, "db", read_only=True)
+            if not may_use(connection, "db", [block]):
+                passed_over.append(block)
+                read_everything(connection, "db")
+                harmless.append(block)
+    assert passed_over == harmless
+    assert bool(passed_over) == (not key)
 
 
 @pytest.mark.parametrize("kind", DAMAGE)

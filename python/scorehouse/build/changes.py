@@ -5,13 +5,15 @@ Changes stay pending until a build is published, so whatever a failed one touche
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import duckdb
 import msgspec
 import xxhash
 
-from scorehouse.build.policy_tables import window_starts
 from scorehouse.build.request import Rules
 from scorehouse.installation import __version__
 from scorehouse.records.model import KINDS
@@ -65,23 +67,29 @@ class Baseline(msgspec.Struct):
 
 
 def recipe_of(rules: Rules, project: Path) -> str:
-    return rules.tables_hash + code_hash(project, ["models", "macros"])
+    return rules.tables_hash + code_hash(project, ["models", "macros", "seeds", "dbt_packages"])
 
 
 def code_hash(project: Path, folders: list[str]) -> str:
     """Hash scorehouse itself, the project's configuration, and these of its folders."""
-    digest = xxhash.xxh3_128(f"{__version__} {duckdb.__version__}".encode())
     package = Path(__file__).parents[1]
-    code = [project / "dbt_project.yml", *package.rglob("*.py")]
-    code += (path for folder in folders for path in (project / folder).rglob("*.*"))
-    for path in sorted(code):
-        digest.update(path.name.encode() + path.read_bytes())
+    patterns = ["dbt_project.yml", *(f"{folder}/**/*" for folder in folders)]
+    hashes = files_hash(package, ["**/*.py"]) + files_hash(project, patterns)
+    return f"{__version__} {duckdb.__version__} {hashes}"
+
+
+def files_hash(root: Path, patterns: Iterable[str]) -> str:
+    digest = xxhash.xxh3_128()
+    for path in sorted(path for pattern in patterns for path in root.glob(pattern)):
+        with suppress(OSError):  # a folder, or an editor's lock file
+            digest.update(path.read_bytes())
+            digest.update(os.fsencode(path).removeprefix(os.fsencode(root)))
     return digest.hexdigest()
 
 
 def record_digests(connection: Connection, rules: Rules) -> dict[str, str]:
     """Hash, for each kind, which records are current and in which time windows they lie."""
-    starts = list(window_starts(rules).values())
+    starts = list(rules.window_starts.values())
     sides = ", ".join(["recorded_at > ?", *["recorded_at >= ?"] * len(starts)])
     found = connection.execute(
         f"select kind, count(*) || ' ' || sum(hash(record_no, {sides})) "

@@ -7,11 +7,13 @@ compiled SQL over them.
 from __future__ import annotations
 
 import json
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from scorehouse.build.changes import files_hash
 from scorehouse.errors import BuildError
 from scorehouse.store.home import Home
 
@@ -19,6 +21,15 @@ OWN_PACKAGE = "home"
 _FOLDERS = ("models", "seeds", "tests", "macros")
 _REFERABLE = ("models/**/*.sql", "models/**/*.py", "seeds/**/*.csv")
 _DESCRIBING = ("models/**/*.yml", "models/**/*.yaml", "tests/**/*.sql")
+# What shows that a model reads a file, the clock or the environment. Python may read anything.
+_READS = (
+    rb"\b(read_\w+|\w+_scan|glob|now|today|env_var|getenv)\s*\(|\.(csv|tsv|parquet|json)\w*['\"]"
+)
+_SIGNS_OF_THE_OUTSIDE = {
+    "*.sql": _READS + rb"|\b(attach|current_date|current_\w*time\w*|run_started_at)\b",
+    "*.y*ml": rb"external_location|env_var|_hook|-hook",
+    "*.py": b"",
+}
 # dbt's saved parse holds the seeds' full paths. Naming the folder makes a moved home parse again.
 _PROJECT = """\
 # Written by scorehouse for {folder}
@@ -35,6 +46,18 @@ seeds:
 
 def has_own_files(home: Home, project: Path) -> bool:
     return home.root != project and any(_files(home.root, _REFERABLE + _DESCRIBING))
+
+
+def own_files_hash(home: Home, project: Path) -> str | None:
+    """Return None if the files may give other rows though they, and the warehouse, are the same."""
+    if not has_own_files(home, project):
+        return ""
+    for pattern, sign in _SIGNS_OF_THE_OUTSIDE.items():
+        for path in _files(home.root, tuple(f"{folder}/**/{pattern}" for folder in _FOLDERS)):
+            with suppress(OSError):
+                if re.search(sign, path.read_bytes(), re.IGNORECASE):
+                    return None
+    return files_hash(home.root, (f"{folder}/**/*" for folder in _FOLDERS))
 
 
 def install(home: Home, project: Path, installed: Path) -> Path:

@@ -9,30 +9,38 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import duckdb
+import msgspec
 
 from scorehouse.build import history
 from scorehouse.build.dbt_process import DbtProcess
+from scorehouse.build.freshness import confirm_published
 from scorehouse.build.leftovers import remove_leftovers
+from scorehouse.build.own_package import own_files_hash
 from scorehouse.build.request import DUCKDB, SPARK, BuildRequest, Rules
 from scorehouse.errors import BuildError, InputError, PolicyError, ScorehouseError, UsageError
 from scorehouse.ingest.held import Held
 from scorehouse.ingest.importers.source import ReadOptions
 from scorehouse.ingest.landing.report import LoadReport
+from scorehouse.ingest.landing.survey import survey
 from scorehouse.progress import Progress
 from scorehouse.store.clock import utc_now
+from scorehouse.store.connection import Connection
 from scorehouse.store.home import STANDARD_INPUT, Home
 from scorehouse.store.lock import exclusive
 from scorehouse.store.raw import check_raw, open_raw
 
+# With this much to land, a build is all but certain, so dbt starts on another core meanwhile.
+_HEAD_START_BYTES = 1 << 20
+
 
 @dataclass(frozen=True)
 class Refresh:
-    """A refresh that was published."""
+    """A refresh that succeeded."""
 
     build_id: int
     was_full: bool
     landed: LoadReport
-    was_built: bool = True  # if not, nothing had changed, and `build_id` is the build that stands
+    was_built: bool = True  # False: nothing had changed, and `build_id` is the build that stands
 
 
 @dataclass(frozen=True)
@@ -66,25 +74,39 @@ def load(request: BuildRequest, inputs: Inputs, progress: Progress) -> LoadRepor
         if inputs.is_dry_run and not home.raw.exists():  # it must not even create the warehouse
             home = Home(Path(held.enter_context(TemporaryDirectory())).resolve())
         held.enter_context(exclusive(home))
-        return _land(home, rules, inputs, progress, with_inbox=False)
+        with open_raw(home, rules.settings.memory_limit) as connection:
+            landed = _land(connection, home, rules, inputs, progress)
+    _tell(landed, progress)
+    return landed
 
 
 def refresh(request: BuildRequest, inputs: Inputs, strict: bool, progress: Progress) -> Refresh:
-    """Land files and the inbox, build, check and publish. On any failure the old marts stand."""
+    """Land files and the inbox, build, check and publish. On any failure the old marts stand.
+
+    If nothing that a build depends on has changed, it builds nothing.
+    """
     home = Home(Path(request.home))
     check_engine(request)
     inputs.check()
     check_raw(home)
     with exclusive(home), _recording_failure(home, request.engine):
-        rules = Rules.read(request)
-        with _start_dbt(request) as dbt:
-            landed = _land(home, rules, inputs, progress, with_inbox=True)
-            if strict and landed.records_rejected:
-                count = landed.records_rejected
-                raise InputError(
-                    f"{count:,} record{' was' if count == 1 else 's were'} rejected, so "
-                    "--strict published nothing; the others are landed"
-                )
+        rules, request = Rules.read(request), _prepared(request)
+        inbox_options = ReadOptions(
+            date_order=inputs.options.date_order or rules.settings.date_order, policy=rules.policy
+        )
+        with DbtProcess(request) as dbt:
+            if request.full or not home.receipt.exists():
+                dbt.start()
+            with open_raw(home, rules.settings.memory_limit) as connection:
+                ahead, landed = survey(connection, home, inputs.paths, inbox_options), LoadReport()
+                if ahead.new_bytes >= _HEAD_START_BYTES:
+                    dbt.start()
+                if not ahead.is_idle:
+                    landed = _land(connection, home, rules, inputs, progress, inbox_options)
+                _tell(landed, progress, strict)
+                standing = confirm_published(connection, request)
+            if standing is not None:
+                return Refresh(standing, False, landed, was_built=False)
             return Refresh(*dbt.build(progress.step), landed)
 
 
@@ -100,38 +122,49 @@ def check_engine(request: BuildRequest) -> None:
 
 def rebuild(request: BuildRequest, progress: Progress) -> int:
     """Build and publish, landing nothing. The caller holds the lock."""
-    with _recording_failure(Home(Path(request.home)), request.engine), _start_dbt(request) as dbt:
+    home = Home(Path(request.home))
+    with _recording_failure(home, request.engine), DbtProcess(_prepared(request)) as dbt:
         return dbt.build(progress.step)[0]
 
 
-def _start_dbt(request: BuildRequest) -> DbtProcess:
-    remove_leftovers(Home(Path(request.home)))
-    try:
-        return DbtProcess(request)
-    except OSError as error:
-        raise BuildError(f"could not start dbt: {error}") from None
+def _prepared(request: BuildRequest) -> BuildRequest:
+    home = Home(Path(request.home))
+    remove_leftovers(home)
+    return msgspec.structs.replace(request, own_files=own_files_hash(home, Path(request.project)))
 
 
 def _land(
-    home: Home, rules: Rules, inputs: Inputs, progress: Progress, with_inbox: bool
+    connection: Connection,
+    home: Home,
+    rules: Rules,
+    inputs: Inputs,
+    progress: Progress,
+    inbox_options: ReadOptions | None = None,
 ) -> LoadReport:
-    from scorehouse.ingest.landing.land import Landing, land  # slow to import; dbt starts meanwhile
+    from scorehouse.ingest.landing.land import Landing, land  # slow to import
 
     date_order = inputs.options.date_order or rules.settings.date_order
     landing = Landing(
         paths=inputs.paths,
         options=replace(inputs.options, date_order=date_order),
-        inbox_options=ReadOptions(date_order=date_order) if with_inbox else None,
+        inbox_options=inbox_options,
         policy=rules.policy,
         splits_variants=rules.settings.split_variants,
         is_dry_run=inputs.is_dry_run,
     )
-    with open_raw(home, rules.settings.memory_limit) as connection:
-        landed = land(connection, home, landing, progress.step)
+    return land(connection, home, landing, progress.step)
+
+
+def _tell(landed: LoadReport, progress: Progress, strict: bool = False) -> None:
+    """Report a landing, and fail if it fell short. What could be landed stays."""
     progress.landed(landed)
     if landed.refusals:
         raise InputError("\n".join(landed.refusals))
-    return landed
+    if strict and (count := landed.records_rejected):
+        raise InputError(
+            f"{count:,} record{' was' if count == 1 else 's were'} rejected, so "
+            "--strict published nothing; the others are landed"
+        )
 
 
 @contextmanager

@@ -20,7 +20,6 @@ _TEXT, _TIME = pa.string(), pa.timestamp("us")
 _SCORE, _STEP, _WEIGHT = pa.decimal128(4, 2), pa.decimal128(8, 6), pa.decimal128(10, 9)
 _PARAMETER = pa.decimal128(10, 3)
 _ABOVE_EVERY_SCORE = Decimal(TOP_SCORE + 1)
-_INSTANT = timedelta(microseconds=1)
 
 
 def write_policy_tables(
@@ -123,24 +122,16 @@ def _settings(rules: Rules, build_id: int) -> pa.Table:
     return pa.table({name: pa.array([value], kind) for name, (value, kind) in cells.items()})
 
 
-def window_starts(rules: Rules) -> dict[str, datetime]:
-    longest = rules.as_of - datetime.min
-    return {
-        name: rules.as_of - min(timedelta(days) - _INSTANT, longest) if days else datetime.min
-        for name, days in rules.policy.time_windows.items()
-    }
-
-
 def _time_windows(rules: Rules) -> pa.Table:
     """Number the windows from the shortest, and say which times each adds to those before it."""
-    starts = window_starts(rules)
+    starts = rules.window_starts
     rows: list[tuple[Any, ...]] = []
     adds_until: datetime | None = rules.as_of
     for number, name in enumerate(sorted(starts, key=starts.__getitem__, reverse=True), start=1):
         rows.append(
             (name, number, len(starts), starts[name], rules.as_of, adds_until, datetime.min)
         )
-        adds_until = starts[name] - _INSTANT if starts[name] > datetime.min else None
+        adds_until = starts[name] - timedelta.resolution if starts[name] > datetime.min else None
     numbers = dict.fromkeys(("window_no", "last_window_no"), pa.int32())
     times = dict.fromkeys(("starts_at", "ends_at", "adds_until", "oldest_time"), _TIME)
     return _table({"time_window": _TEXT, **numbers, **times}, rows)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +32,8 @@ class BuildRequest(msgspec.Struct, kw_only=True):
     policy_folders: list[str] = []  # applied after the home's own
     full: bool = False
     engine: str = DUCKDB
+    # A hash of the home's own models, from before dbt read them. With None, they must run again.
+    own_files: str | None = None
 
     @classmethod
     def of(
@@ -58,6 +60,16 @@ class Rules:
         settings = load_settings(request.settings, home.settings, project=project, own_defaults=own)
         folders = [home.policy, *map(Path, request.policy_folders)]
         return cls(load_policy(folders, project=project), settings, settings.as_of or utc_now())
+
+    @property
+    def window_starts(self) -> dict[str, datetime]:
+        longest = self.as_of - datetime.min
+        return {
+            name: self.as_of - min(timedelta(days) - timedelta.resolution, longest)
+            if days
+            else datetime.min
+            for name, days in self.policy.time_windows.items()
+        }
 
     @property
     def policy_hash(self) -> str:

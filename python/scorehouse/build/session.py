@@ -11,6 +11,7 @@ from pathlib import Path
 import duckdb
 
 from scorehouse.build import changes, history, relations, retry
+from scorehouse.build.freshness import inputs_hash
 from scorehouse.build.leftovers import remove_spark_files
 from scorehouse.build.plan import Plan, Step
 from scorehouse.build.policy_tables import write_policy_tables
@@ -23,14 +24,16 @@ from scorehouse.store.compaction import SMALL_BLOCKS, is_wasteful, rewrite
 from scorehouse.store.connection import (
     Connection,
     attach,
+    may_use,
     remove_database,
     replace_durably,
     transaction,
     tune_for_writing,
 )
-from scorehouse.store.damage import looks_damaged
+from scorehouse.store.damage import bad_blocks
 from scorehouse.store.home import Home
 from scorehouse.store.raw import attach_raw
+from scorehouse.store.receipt import Receipt, hash_of_file, write_receipt
 
 # The disposable databases, by the name that models know them by.
 _SCHEMAS = {
@@ -58,6 +61,7 @@ class _Running:
     engine: str
     recipe: str
     digests: dict[str, str]
+    inputs: str
     graph: Sequence[Relation]
     plan: Plan
     must_rewrite: bool
@@ -80,10 +84,11 @@ class BuildSession:
         if not is_lent:
             history.close_abandoned(self.connection, self.home)
         for name in _SCHEMAS:
-            is_suspect = looks_damaged(self._path(name))
+            suspects = bad_blocks(self._path(name))
             try:
                 self._attach(name)
-                if is_suspect:  # it reads every block in use, so it fails or leaves a sound file
+                if may_use(self.connection, name, suspects):
+                    # It reads every block in use, so it fails or leaves a sound file.
                     rewrite(self.connection, name, self._path(name))
             except duckdb.Error:  # damaged, and disposable
                 self._attach_empty(name)
@@ -131,6 +136,7 @@ class BuildSession:
         recipe = changes.recipe_of(rules, Path(request.project))
         variants = variant_names(connection, rules)
         digests = changes.record_digests(connection, rules)
+        inputs = inputs_hash(connection, request, rules, recipe, digests)
         baseline, on_duckdb = None, request.engine == DUCKDB
         if (
             on_duckdb
@@ -163,7 +169,7 @@ class BuildSession:
         # The file's free blocks may hold the text of an earlier build.
         must_rewrite = baseline is None and not rules.settings.publish_text
         self._running = _Running(
-            build_id, token, request.engine, recipe, digests, graph, plan, must_rewrite
+            build_id, token, request.engine, recipe, digests, inputs, graph, plan, must_rewrite
         )
         return baseline is None
 
@@ -212,13 +218,15 @@ class BuildSession:
             connection.execute("detach scorehouse")
             shutil.copyfile(self._path("scorehouse"), copy)
             relations.check_views(copy)
+            receipt = Receipt(build.build_id, build.token, build.inputs, hash_of_file(copy))
             replace_durably(copy, self.home.published)
         except (duckdb.Error, OSError, BuildError) as error:
             copy.unlink(missing_ok=True)
             self.abandon(history.FAILED, str(error))
             raise BuildError(f"the build was not published: {error}") from None
-        with suppress(duckdb.Error):  # it is published; the next build can record that
+        with suppress(duckdb.Error, OSError):  # it is published; the next build can record that
             history.close_build(connection, build.build_id, history.SUCCESS)
+            write_receipt(self.home, receipt)
         if build.engine == DUCKDB:
             remove_spark_files(self.home)
         return build.build_id

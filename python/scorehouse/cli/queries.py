@@ -59,7 +59,7 @@ def problems(
 
 def status(
     max_age: Annotated[
-        str | None, typer.Option(help="Exit 1 if the marts are older than this, such as 25h.")
+        str | None, typer.Option(help="Exit 1 if no refresh has succeeded for this long, as 25h.")
     ] = None,
     home: HomeOption = None,
     output_format: FormatOption = Format.TABLE,
@@ -76,7 +76,7 @@ def status(
     if age is None:
         tell("Nothing has been published yet. Run `scorehouse refresh`.")
     if limit is not None and (age is None or age > limit.total_seconds()):
-        tell(f"stale: no build has been published in the last {max_age}")
+        tell(f"stale: no refresh has succeeded in the last {max_age}")
         raise typer.Exit(1)
 
 

@@ -12,6 +12,7 @@ from scorehouse.store.home import Home
 from scorehouse.store.lock import holder
 from scorehouse.store.marts import Marts, Rows, open_marts
 from scorehouse.store.raw import attach_raw_to_read
+from scorehouse.store.receipt import read_receipt
 
 COLUMNS = (
     *("home", "build_id", "built_at", "age_seconds", "as_of", "engine", "policy_hash"),
@@ -19,6 +20,7 @@ COLUMNS = (
     *("files", "rejected", "repaired"),
     *("has_unpublished_changes", "held_by"),
     *("last_failure_build_id", "last_failure_at", "last_failure"),
+    "refreshed_at",
 )
 
 _COUNTS = """
@@ -55,7 +57,10 @@ def read_status(home: Home) -> Rows:
     if home.published.exists():
         with open_marts(home) as marts:
             facts |= marts.build() | marts.dicts(_COUNTS)[0] | _last_failure(marts, "audit", facts)
-        facts["age_seconds"] = round((utc_now() - facts["built_at"]).total_seconds(), 3)
+        receipt = read_receipt(home)
+        confirmed_at = receipt and receipt.build_id == facts["build_id"] and receipt.confirmed_at
+        facts["refreshed_at"] = confirmed_at or facts["built_at"]
+        facts["age_seconds"] = round((utc_now() - facts["refreshed_at"]).total_seconds(), 3)
     if home.raw.exists() and not facts["held_by"]:
         with suppress(WarehouseBusyError), connect() as connection:
             attach_raw_to_read(connection, home)

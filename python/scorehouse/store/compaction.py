@@ -13,11 +13,11 @@ from pathlib import Path
 from scorehouse.store.connection import (
     Connection,
     attach,
-    identifier,
     literal,
     remove_database,
     replace_durably,
     scalar,
+    tables_of,
 )
 
 # Each table takes at least a block, and most are small. DuckDB's default is four times this; with
@@ -52,13 +52,9 @@ def is_wasteful(connection: Connection, name: str) -> bool:
     ).fetchall()
     if block_size != _BLOCK_SIZE:
         return True
-    tables = connection.execute(
-        "select schema_name, table_name from duckdb_tables() where database_name = ?", [name]
-    ).fetchall()
     # Indexes and the catalog are left out: they shrink with the rows, or not at all.
     total = wasted = free_blocks * block_size
-    for parts in tables:
-        table = ".".join(map(identifier, (name, *parts)))
+    for table in tables_of(connection, name):
         stored, lost = _table_bytes(connection, table)
         total, wasted = total + stored, wasted + lost
     return bool(wasted > _TOLERATED_SHARE * total)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 import duckdb
 
 from scorehouse.errors import BuildError, WarehouseBusyError
-from scorehouse.store.damage import damage_behind
+from scorehouse.store.damage import HEADERS, damage_behind
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -26,6 +26,10 @@ OFFLINE: dict[str, Any] = {
 _STORAGE_VERSION = "v1.5.0"
 _LOCK_PATIENCE_SECONDS = 20
 _LANDING_BYTES = 600 * 10**6
+_BLOCKS_OF_TABLE = """
+select list_distinct(list(block_id) || flatten(list(additional_block_ids)))
+from pragma_storage_info(?)
+"""
 # A connection that has met damage may no longer answer, so it cannot be asked for its files.
 _ATTACHED: WeakKeyDictionary[Connection, list[Path]] = WeakKeyDictionary()
 
@@ -120,11 +124,30 @@ def attach(
             time.sleep(0.1)
 
 
+def may_use(connection: Connection, name: str, blocks: Collection[int]) -> bool:
+    """Return False only if an attached database is known to keep nothing in these blocks."""
+    if not blocks or HEADERS in blocks:
+        return bool(blocks)
+    used = set(
+        scalar(connection, "select list(block_id) from pragma_metadata_info(?)", [name]) or ()
+    )
+    for table in tables_of(connection, name):
+        used.update(scalar(connection, _BLOCKS_OF_TABLE, [table]) or ())
+    # DuckDB does not tell where some things lie, such as an index.
+    counted = "select used_blocks from pragma_database_size() where database_name = ?"
+    return len(used - {-1}) < scalar(connection, counted, [name]) or not used.isdisjoint(blocks)
+
+
+def tables_of(connection: Connection, name: str) -> list[str]:
+    """Return the quoted names of an attached database's tables."""
+    tables = "select schema_name, table_name from duckdb_tables() where database_name = ?"
+    found = connection.execute(tables, [name]).fetchall()
+    return [".".join(map(identifier, (name, *parts))) for parts in found]
+
+
 def read_everything(connection: Connection, name: str) -> None:
     """Make DuckDB read, and so check, every value in an attached database."""
-    tables = "select schema_name, table_name from duckdb_tables() where database_name = ?"
-    for parts in connection.execute(tables, [name]).fetchall():
-        table = ".".join(map(identifier, (name, *parts)))
+    for table in tables_of(connection, name):
         connection.execute(f"select bit_xor(hash(columns(*))) from {table}").fetchall()
 
 

@@ -37,6 +37,10 @@ class Home:
         return self.root / "build"
 
     @property
+    def receipt(self) -> Path:
+        return self.build / "receipt.json"
+
+    @property
     def scratch(self) -> Path:
         """Where work spills that does not fit in memory."""
         return self.build / "scratch"

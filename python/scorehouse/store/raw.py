@@ -14,6 +14,7 @@ from scorehouse.store.connection import (
     Connection,
     attach,
     connect,
+    may_use,
     read_everything,
     remove_database,
     replace_durably,
@@ -21,7 +22,7 @@ from scorehouse.store.connection import (
     transaction,
     tune_for_raw,
 )
-from scorehouse.store.damage import looks_damaged
+from scorehouse.store.damage import bad_blocks
 from scorehouse.store.home import Home
 from scorehouse.store.raw_tables import CREATE_TABLES
 from scorehouse.store.version import FORMAT_VERSION, refuse_newer_format
@@ -60,10 +61,10 @@ def _migrate(connection: Connection, home: Home, version: int) -> None:
 def check_raw(home: Home) -> None:
     """Refuse a damaged or newer raw file before the lock, or anything else, is written."""
     if home.raw.exists():
-        is_suspect = looks_damaged(home.raw)
+        suspects = bad_blocks(home.raw)
         with suppress(WarehouseBusyError), connect() as connection:
             _attach_as_stored(connection, home)
-            if is_suspect:
+            if may_use(connection, "raw", suspects):
                 read_everything(connection, "raw")
 
 

@@ -76,6 +76,23 @@ def signature_of(paths: Iterable[str | Path]) -> str | None:
     return str([(f.st_ino, f.st_size, f.st_mtime_ns, f.st_ctime_ns) for f in facts])
 
 
+def wants_retry(known: FileState, options: str) -> bool:
+    """Say whether this release, or other options, might read the same bytes better."""
+    may_mend = known.records_rejected > 0 and known.options != options
+    return (may_mend or known.was_misread) and not known.is_forgotten
+
+
+def settled_files(known: dict[str, FileState], options: ReadOptions) -> set[str]:
+    """Return the paths that the inbox's reader need not open."""
+    digest = options_digest(options)
+    return {
+        name
+        for state in known.values()
+        if not wants_retry(state, digest) and is_untouched(state)
+        for name in state.watched
+    }
+
+
 def is_untouched(state: FileState) -> bool:
     return state.signature is not None and signature_of(state.watched) == state.signature
 

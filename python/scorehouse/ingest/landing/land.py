@@ -18,7 +18,7 @@ from scorehouse.ingest.landing import files, remarks, rereading
 from scorehouse.ingest.landing.aliases import suggest_aliases
 from scorehouse.ingest.landing.batch import Batch, BatchShaper
 from scorehouse.ingest.landing.ledger import close_loads
-from scorehouse.ingest.landing.reader import Reader, wants_retry
+from scorehouse.ingest.landing.reader import Reader
 from scorehouse.ingest.landing.report import LoadReport
 from scorehouse.ingest.landing.tombstones import Tombstones
 from scorehouse.ingest.landing.unnamed_dimensions import on_unnamed_dimensions
@@ -158,13 +158,7 @@ class _Lander:
 
     def _read_inbox(self, options: ReadOptions) -> None:
         inbox = self._home.inbox
-        digest = files.options_digest(options)
-        untouched = {
-            name
-            for state in self._known.values()
-            if not wants_retry(state, digest) and files.is_untouched(state)
-            for name in state.watched
-        }
+        untouched = files.settled_files(self._known, options)
         # A companion may serve a file that is new, but such a file is found on its own.
         for entry in discover(inbox, options, lambda path: stored_name(path) in untouched):
             if isinstance(entry, Found):

@@ -78,7 +78,7 @@ class Reader:
             is_scheduled
             and known
             and known.digest == state.digest
-            and not wants_retry(known, state.options)
+            and not files.wants_retry(known, state.options)
         ):
             self.states[key] = known
             known.watched, known.signature = state.watched, state.signature
@@ -257,12 +257,6 @@ def _only_grew(known: FileState, state: FileState, digests: Digests) -> bool:
     if known.vote_list is None or known.digest == state.digest:
         return known.vote_list is not None
     return known.size is not None and digests.up_to(known.size) == known.digest
-
-
-def wants_retry(known: FileState, options: str) -> bool:
-    """Say whether this release, or other options, might read the same bytes better."""
-    may_mend = known.records_rejected > 0 and known.options != options
-    return (may_mend or known.was_misread) and not known.is_forgotten
 
 
 def _items(found: Found) -> Iterator[Item]:
