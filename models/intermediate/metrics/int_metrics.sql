@@ -69,6 +69,9 @@ select
     lowest,
     highest,
     shares_from,
+    -- A scale's ends are the declared ones, else those of a share. Other metrics have none.
+    coalesce(scale_min, shares_from) as bottom,
+    coalesce(scale_max, shares_from + 1) as top,
     is_rate,
     is_group,
     direction = 'higher' and is_mostly_shares and not is_rate and scale_min is null

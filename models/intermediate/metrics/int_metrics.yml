@@ -14,6 +14,8 @@ models:
       - {name: lowest, description: The lowest value held.}
       - {name: highest, description: The highest value held.}
       - {name: shares_from, description: "0 where the values lie from 0 to 1, and -1 where from -1 to 0. Null otherwise."}
+      - {name: bottom, description: "The low end of its scale: the declared one, else that of a share. Null when it has none."}
+      - {name: top, description: "The high end of its scale, likewise."}
       - {name: is_rate, description: Whether it is better when higher and lies from 0 to 1.}
       - {name: is_group, description: Whether the suite is a group of other suites.}
       - {name: has_strays, description: Whether only a minority of its values keeps it from being a rate.}

@@ -21,3 +21,4 @@ models:
       - {name: cluster_id, description: The cluster. Items that share one are one draw of evidence. Null for an item that is in none.}
       - {name: recorded_at, description: "The record's own time, in UTC. Null when it gave none."}
       - {name: record_no, description: The warehouse's number for this version of the record. A correction gets a new one.}
+      - {name: classification, description: "Its outcome if the metric is a rate: `pass` above 0.5, and else `fail`. With no value it is `error`."}

@@ -3,16 +3,8 @@ with cases as (
     select * from {{ ref('int_case_fits') }}
 ),
 
--- A scale's ends are the declared ones, else those of a share. Other metrics have none.
 metrics as (
-    select
-        category,
-        suite_id,
-        metric,
-        direction,
-        coalesce(scale_min, shares_from) as bottom,
-        coalesce(scale_max, shares_from + 1) as top
-    from {{ ref('int_metrics') }}
+    select * from {{ ref('int_metrics') }}
 ),
 
 suites as (

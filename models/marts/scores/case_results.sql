@@ -32,8 +32,7 @@ attempts as (
         rates.suite_id as recorded_suite_id,
         rates.case_id,
         rates.attempt,
-        case when rates.value > 0.5 then 'pass' when rates.value <= 0.5 then 'fail' else 'error' end
-            as classification,
+        rates.classification,
         coalesce(rates.value, 0e0) as accuracy,
         cast(coalesce(rates.value, 0e0) as decimal(7, 6)) as credit,
         rates.is_first,

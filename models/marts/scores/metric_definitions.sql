@@ -1,4 +1,5 @@
 -- Grain: one row per suite and metric.
+{% set bottom, top = 'coalesce(bottom, lowest)', 'coalesce(top, highest)' %}
 select
     suite_id,
     metric,
@@ -10,5 +11,7 @@ select
     highest,
     is_rate,
     suite_name,
-    is_group
+    is_group,
+    case when direction = 'lower' then {{ top }} else {{ bottom }} end as worst,
+    case when direction = 'lower' then {{ bottom }} else {{ top }} end as best
 from {{ ref('int_metrics') }}

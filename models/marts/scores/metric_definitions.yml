@@ -16,3 +16,5 @@ models:
       - {name: is_rate, description: Whether it is better when higher and lies from 0 to 1.}
       - {name: suite_name, description: Its name on the suites board. Null when it does not stand there by itself.}
       - {name: is_group, description: Whether the suite is a group of other suites.}
+      - {name: worst, description: "The bad end of its scale or, with no scale, the worst value held. With no direction it is the low end."}
+      - {name: best, description: The other end.}
