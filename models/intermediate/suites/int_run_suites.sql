@@ -82,8 +82,14 @@ select
         as stratum,
     placed.weight * placed.case_count / rate_sizes.rate_size / parts.rate_count as share,
     placed.weight * (parts.smallest_size / rate_sizes.rate_size) as case_weight,
-    parts.rate_count
+    parts.rate_count,
+    coalesce(own.weight, task.weight, part.weight, settings.default_suite_weight) as suite_weight
 from placed
 inner join rate_sizes
     on {{ same('placed', 'rate_sizes', ['run_id', 'model', 'part_id', 'metric']) }}
 inner join parts on {{ same('placed', 'parts', ['run_id', 'model', 'part_id']) }}
+{% for name, column in [('own', 'suite_id'), ('task', 'task_id'), ('part', 'part_id')] %}
+    left join {{ ref('stg_suite_weights') }} as {{ name }}
+        on placed.{{ column }} = {{ name }}.suite_id
+{% endfor %}
+cross join {{ ref('stg_settings') }} as settings

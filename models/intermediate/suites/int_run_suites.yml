@@ -19,3 +19,4 @@ models:
       - {name: share, description: Its share of the part.}
       - {name: case_weight, description: The weight of one of its cases in the part.}
       - {name: rate_count, description: The number of the part's rates.}
+      - {name: suite_weight, description: "Its weight in `weighted_run_score`: the policy's for the suite, else for its task, else for its part, else the default."}

@@ -4,17 +4,10 @@ with suites as (
         scores.*,
         parts.part_id,
         parts.share,
-        cast(
-            coalesce(own.weight, task.weight, part.weight, settings.default_suite_weight) as double
-        ) as weight
+        cast(parts.suite_weight as double) as weight
     from {{ ref('suite_scores') }} as scores
     inner join {{ ref('int_run_suites') }} as parts
         on {{ same('scores', 'parts', ['run_id', 'model', 'suite_id']) }}
-    {% for name, column in [('own', 'suite_id'), ('task', 'task_id'), ('part', 'part_id')] %}
-        left join {{ ref('stg_suite_weights') }} as {{ name }}
-            on parts.{{ column }} = {{ name }}.suite_id
-    {% endfor %}
-    cross join {{ ref('stg_settings') }} as settings
 ),
 
 -- As shares of the heaviest, weights of any size add up exactly.

@@ -90,8 +90,11 @@ group by model;
 create view memory.intermediate.int_run_suites as
 select run_id, model, suite_id, suite_id as recorded_suite_id, 'pass' as recorded_metric,
     suite_id as task_id, suite_id as part_id,
-    true as is_alone, suite_id as stratum, 1e0 as share, 1e0 as case_weight, 1 as rate_count
-from scorehouse.marts.suite_scores;
+    true as is_alone, suite_id as stratum, 1e0 as share, 1e0 as case_weight, 1 as rate_count,
+    coalesce(weight, default_suite_weight) as suite_weight
+from scorehouse.marts.suite_scores
+left join scorehouse.policy.suite_weights using (suite_id)
+cross join scorehouse.policy.settings;
 
 -- Nor had it metrics.
 create table memory.marts.metric_definitions (

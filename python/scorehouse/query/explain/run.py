@@ -154,17 +154,10 @@ def _suites(reader: Reader, here: str) -> Section:
         f"""
         select
             model, suite_id, score_total, suite_scores.case_count, suite_score, ci_low, ci_high,
-            error_count,
-            graded_score, latency_score, part_id, share, is_alone,
-            coalesce(own.weight, task.weight, part.weight, default_suite_weight) as weight
+            error_count, graded_score, latency_score, part_id, share, is_alone,
+            suite_weight as weight
         from marts.suite_scores
         inner join intermediate.int_run_suites using (run_id, model, suite_id)
-        left join policy.suite_weights as own using (suite_id)
-        left join (select suite_id as task_id, weight from policy.suite_weights) as task
-            using (task_id)
-        left join (select suite_id as part_id, weight from policy.suite_weights) as part
-            using (part_id)
-        cross join policy.settings
         where {here}
         """,
         "model, suite_id",
