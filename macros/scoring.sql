@@ -84,3 +84,13 @@
 {% macro metric_policy(column) -%}
     coalesce(own_rule.{{ column }}, general_rule.{{ column }})
 {%- endmacro %}
+
+
+{# Joins `metrics`, keeping the rates that stand on the suites board: a named run's, with no cases. #}
+{% macro join_suite_rates(rows, metrics) -%}
+    inner join {{ metrics }} as metrics
+        on {{ same(rows, 'metrics', ['suite_id', 'metric']) }}
+        and metrics.suite_name is not null
+        and {{ rows }}.run_id != '(none)'
+        and not {{ rows }}.has_cases
+{%- endmacro %}

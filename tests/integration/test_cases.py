@@ -65,6 +65,10 @@ def records():
             | {"output": f"day {day}", "cost_usd": 4}
             for day in (2, 3)
         ),
+        *(
+            scored("mended", value, metric="ok", run_id=None, suite_id="stream", timestamp=day)
+            for day, value in (("2025-01-03", 0), ("2025-01-04", 0.5), ("2026-01-03", 1))
+        ),
         *(case("dead", "fail", run_id="r2", model_id=f"t{n}", suite_id="hard") for n in range(5)),
         council("noted", query="Why?", responses=answers, reviews=noted),
         council("written", query="How?", responses=answers, reviews=written),
@@ -80,6 +84,7 @@ def warehouse(tmp_path_factory):
     made = Warehouse(tmp_path_factory.mktemp("cases"))
     (made.home / "policy").mkdir()
     (made.home / "policy" / "metrics.csv").write_text("metric,direction\ndelay,lower\n")
+    (made.home / "scorehouse.toml").write_text('as_of = "2026-02-01T00:00:00Z"\n')
     made.refresh(records())
     return made
 
@@ -145,6 +150,9 @@ def test_each_board_has_its_texts(warehouse):
         ({"suite": "both", "metric": "tone"}, "m1 g1 2, m1 g2 5"),
         ({"suite": "s:delay"}, "m1 g2 9, m1 g1 1"),
         ({"suite": "feed"}, "m1 live 2.5"),
+        ({"suite": "stream", "failed": True}, "m1 mended 0.5"),
+        ({"suite": "stream", "window": "90d"}, "m1 mended 1"),
+        ({"suite": "stream", "window": "90d", "failed": True}, ""),
         ({"finding": "never_passed"}, "t0 dead 0"),
         ({"board": "council", "model": "m1"}, "m1 written 0, m1 noted 1"),
         ({"board": "rubric"}, "m1 noted 3"),

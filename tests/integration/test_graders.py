@@ -251,6 +251,12 @@ def test_calibrate_says_which_labels_it_left_out(home):
     assert "m1 on mixed/q99" in said.stderr
 
 
+def test_a_disagreements_text_stands_in_a_fence_in_markdown(home):
+    said = command(home, "calibrate", "--metric", "tone", "--worst", 1, "--format", "markdown")
+    assert "**`wordy`**: `judge-1 gave 5, people 3`" in said.stdout
+    assert "Input:\n```text\nPlease check my invoice 1100.\n```" in said.stdout
+
+
 def test_compare_gives_the_difference_of_the_corrected_scores_that_stand(home):
     warehouse = Warehouse(home)
     board = keyed(home, "metric_leaderboard", metric="tone", time_window="all")

@@ -42,6 +42,4 @@ select
     items.suite_id as recorded_suite_id,
     items.metric as recorded_metric
 from {{ ref('int_item_values') }} as items
-inner join {{ ref('int_metrics') }} as metrics
-    on {{ same('items', 'metrics', ['suite_id', 'metric']) }}
-where metrics.suite_name is not null and items.run_id != '(none)' and not items.has_cases
+{{ join_suite_rates('items', ref('int_metrics')) }}

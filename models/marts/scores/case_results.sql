@@ -11,15 +11,13 @@ with rates as (
                 attempts.suite_id, attempts.case_id, attempts.attempt
         ) as is_first
     from {{ ref('int_values') }} as attempts
-    inner join {{ ref('int_metrics') }} as metrics
-        on {{ same('attempts', 'metrics', ['suite_id', 'metric']) }}
-    where metrics.suite_name is not null and attempts.run_id != '(none)' and not attempts.has_cases
+    {{ join_suite_rates('attempts', ref('int_metrics')) }}
 ),
 
 attempts as (
     select
         run_id, model, suite_id, suite_id as recorded_suite_id, case_id, attempt, classification,
-        cast(accuracy as double) as accuracy, credit, true as is_first,
+        cast(accuracy as double) as accuracy, credit, true as is_case, true as is_first,
         recorded_at, source_file, line, coalesce(grader, '(none)') as grader
     from {{ ref('int_attempts') }}
 
@@ -35,6 +33,7 @@ attempts as (
         rates.classification,
         coalesce(rates.value, 0e0) as accuracy,
         cast(coalesce(rates.value, 0e0) as decimal(7, 6)) as credit,
+        false as is_case,
         rates.is_first,
         rates.recorded_at,
         grades.source_file,
@@ -58,7 +57,10 @@ select
     attempts.recorded_at,
     attempts.source_file,
     attempts.line,
-    attempts.grader
+    attempts.grader,
+    attempts.recorded_suite_id,
+    attempts.is_case,
+    attempts.is_first
 from attempts
 left join {{ ref('int_attempt_costs') }} as costs
     on

@@ -18,3 +18,6 @@ models:
       - {name: source_file, description: The file that the record came from.}
       - {name: line, description: "The record's line or row in that file, from 1."}
       - {name: grader, description: "Who gave a case its verdict. `(none)` when the record does not say, and for a rate, whose graders are in `metric_results`."}
+      - {name: recorded_suite_id, description: "The suite, as its records name it. It differs from `suite_id` where a suite has several rates."}
+      - {name: is_case, description: "Whether it comes from a case record, and not from scores."}
+      - {name: is_first, description: "Whether this row carries the attempt's cost: true for a case, and for the first of an attempt's rates."}

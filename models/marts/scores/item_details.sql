@@ -6,24 +6,9 @@
 
 with places as (
     select
-        'suites' as board, suite_id as category, case_id as item_id, {{ attempt | join(', ') }},
-        null as rolling_at, true as is_first
-    from {{ ref('int_attempts') }}
-
-    union all
-
-    select
-        'suites' as board,
-        metrics.suite_name as category,
-        rates.case_id as item_id,
-        rates.{{ attempt | join(', rates.') }},
-        rates.rolling_at,
-        rates.metric = min(rates.metric) over (partition by rates.{{ attempt | join(', rates.') }})
-            as is_first
-    from {{ ref('int_values') }} as rates
-    inner join {{ ref('int_metrics') }} as metrics
-        on {{ same('rates', 'metrics', ['suite_id', 'metric']) }}
-    where metrics.suite_name is not null and rates.run_id != '(none)' and not rates.has_cases
+        'suites' as board, suite_id as category, case_id as item_id, run_id, model,
+        recorded_suite_id as suite_id, case_id, attempt, null as rolling_at, is_first
+    from {{ ref('case_results') }}
 
     union all
 

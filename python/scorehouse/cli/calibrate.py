@@ -8,16 +8,14 @@ from typing import Annotated, Any
 
 import typer
 
+from scorehouse.cli.cases_text import case_text
 from scorehouse.cli.options import Format, FormatOption, HomeOption, WindowOption
 from scorehouse.cli.output import for_people, print_heading, print_rows, say, tell
 from scorehouse.errors import UsageError
 from scorehouse.query.calibrate import Calibration, Subject
 from scorehouse.query.corrected import corrected_cells, on_corrected_leader
 from scorehouse.query.figures import figure, interval_text, places_for
-from scorehouse.terminal import clipped
 from scorehouse.warehouse import Warehouse
-
-_LONGEST_TEXT = 200
 
 Row = dict[str, Any]
 
@@ -91,7 +89,9 @@ def _print_metric(output_format: Format, *parts: list[Row]) -> None:
     if disagreements:
         print_heading("worst disagreements", output_format, level=2)
     for row in disagreements:
-        _print_disagreement(row, output_format)
+        grader = "the grader" if row["grader"] == "(none)" else row["grader"]
+        grades = f"{grader} gave {row['grade']:g}, people {row['label']:g}"
+        print(case_text([row], output_format, grades=grades) + "\n")
 
 
 def _audit_cells(row: Row) -> Row:
@@ -118,16 +118,3 @@ def _board_cells(row: Row, places: int) -> Row:
         "labelled": row["labelled_count"],
         "note": row["corrected_note"],
     }
-
-
-def _print_disagreement(row: Row, output_format: Format) -> None:
-    grader = "the grader" if row["grader"] == "(none)" else row["grader"]
-    run = "" if row["run_id"] == "(none)" else f" in {row['run_id']}"
-    attempt = "" if row["attempt"] == 1 else f", attempt {row['attempt']}"
-    values = f"{grader} gave {row['grade']:g}, people {row['label']:g}"
-    say(f"{row['model']} on {row['case_id']}{run}{attempt}: {values}", output_format)
-    for name in ("input", "output", "expected", "reason"):
-        if row[name]:
-            print("- " if output_format is Format.MARKDOWN else "  ", end="")
-            say(f"{name}: {clipped(' '.join(row[name].split()), _LONGEST_TEXT)}", output_format)
-    print()

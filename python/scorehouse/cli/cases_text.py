@@ -26,11 +26,12 @@ def case_text(
     output_format: Format,
     labels: Sequence[str] = (),
     is_whole: bool = False,
+    grades: str | None = None,
 ) -> str:
     """Return a case with each side's answer. A side is an attempt from `details_of`.
 
     `labels`, such as baseline and candidate, go before the sides' names. What all sides have alike
-    is said once. Long texts are cut, unless `is_whole`.
+    is said once. Long texts are cut, unless `is_whole`. `grades` is said in place of a side's own.
     """
     layout = _layout(output_format)
     alike = [name for name in _SHARED if len({side[name] for side in sides} - {None}) == 1]
@@ -48,7 +49,7 @@ def case_text(
     parts = [layout.title(*names), *texts(alike, sides)]
     for number, side in enumerate(sides):
         label = f"{labels[number]}: " if labels else ""
-        parts.append(layout.side(label + _system(side), _grades(side)))
+        parts.append(layout.side(label + _system(side), grades or _grades(side)))
         parts += texts([*(name for name in _SHARED if name not in alike), *_OWN], [side])
     return layout.separator.join(parts)
 

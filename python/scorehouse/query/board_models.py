@@ -6,13 +6,10 @@ So a slice is scored, tested and ranked by the very SQL that made its board.
 from __future__ import annotations
 
 from collections.abc import Collection
-from types import SimpleNamespace
-from typing import Any
-
-import jinja2
 
 from scorehouse.build.udfs.boards import BOARD_UDFS
 from scorehouse.installation import project_directory
+from scorehouse.query.macros import renderer
 from scorehouse.store.connection import Connection
 from scorehouse.store.udf import register
 
@@ -25,15 +22,7 @@ class BoardModels:
 
     def __init__(self, connection: Connection) -> None:
         self._connection, self._project = connection, project_directory()
-        self._jinja = jinja2.Environment(extensions=["jinja2.ext.do"])
-        self._jinja.globals |= {
-            "ref": self._relation,
-            "target": SimpleNamespace(type="duckdb"),
-            "adapter": SimpleNamespace(dispatch=lambda name, _: self._macros[f"default__{name}"]),
-        }
-        files = (self._project / "macros" / f"{name}.sql" for name in _MACROS)
-        source = "".join(file.read_text("utf-8") for file in files)
-        self._macros: dict[str, Any] = vars(self._jinja.from_string(source).module)
+        self._render = renderer(_MACROS)
         self._made: set[str] = set()
         connection.execute(f"create schema {SCHEMA}")
         register(connection, BOARD_UDFS)
@@ -45,7 +34,7 @@ class BoardModels:
     def run(self, names: Collection[str]) -> None:
         for name in names:
             [file] = self._project.glob(f"models/*/*/{name}.sql")
-            self.make(name, self._jinja.from_string(file.read_text("utf-8")).render(self._macros))
+            self.make(name, self._render(file.read_text("utf-8"), ref=self._relation))
 
     def _relation(self, name: str) -> str:
         published = "policy" if name.startswith("stg_") else "intermediate"

@@ -6,7 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from scorehouse.errors import UsageError
+from scorehouse.query.cases_details import Detail, ItemKey, details_of
+from scorehouse.query.items import LABELLED_ATTEMPTS
+from scorehouse.query.leaderboard import METRICS
 from scorehouse.query.names import unknown_name
+from scorehouse.records.model import NO_RUN
 from scorehouse.store.marts import Marts, Rows
 
 _CHOSEN = "metric = coalesce(?, metric) and suite_id = coalesce(?, suite_id)"
@@ -19,27 +23,14 @@ order by suite_id, metric, comparison_group, final_rank nulls last, model
 """
 
 _WORST = f"""
-with worst as materialized (
-    select suite_id, metric, grader, run_id, model, case_id, attempt, rolling_at,
-        min(grade) as grade, avg(label order by label) as label
-    from intermediate.int_label_pairs
-    where grade is not null and {_CHOSEN}
-    group by all
+from ({LABELLED_ATTEMPTS})
+where abs(grade - label) > 1e-9 * abs(grade) and {_CHOSEN}
+qualify ? >= row_number() over (
+    partition by suite_id, metric, grader
+    order by abs(grade - label) desc, model, case_id, run_id, attempt, rolling_at
 )
-select worst.* exclude (rolling_at), input, output, expected, reason
-from (
-    from worst
-    where abs(grade - label) > 1e-9 * abs(grade)
-    qualify ? >= row_number() over (
-        partition by suite_id, metric, grader
-        order by abs(grade - label) desc, model, case_id, run_id, attempt, rolling_at
-    )
-) as worst
-left join (from marts.item_details where board = 'metrics') as details
-    on (details.run_id, details.model, category, item_id, details.attempt)
-        = (worst.run_id, worst.model, suite_id, case_id, worst.attempt)
-    and if(details.run_id = '(none)', recorded_at, null) is not distinct from rolling_at
-order by suite_id, metric, grader, abs(grade - label) desc, worst.model, case_id, worst.attempt
+order by
+    suite_id, metric, grader, abs(grade - label) desc, model, case_id, attempt, run_id, rolling_at
 """
 
 _UNUSED = f"""
@@ -89,7 +80,7 @@ def _require(noun: str, name: str | None, names: list[str]) -> None:
 class Calibration:
     audit: Rows  # `marts.grader_audit`, with a `verdict` and its `explanation`
     board: list[dict[str, Any]]
-    disagreements: list[dict[str, Any]]
+    disagreements: list[Detail]  # each with its `grader`, `grade` and `label`
     notes: list[str]
 
 
@@ -112,9 +103,23 @@ def calibrate(marts: Marts, subject: Subject, worst: int) -> Calibration:
             [(*row, *verdict) for row, verdict in zip(audit.values, verdicts, strict=True)],
         ),
         marts.dicts(_BOARD, [subject.window, *chosen]),
-        marts.dicts(_WORST, [*chosen, worst]) if worst and audit.values else [],
+        _with_details(marts, marts.dicts(_WORST, [*chosen, worst])),
         notes,
     )
+
+
+def _with_details(marts: Marts, attempts: list[dict[str, Any]]) -> list[Detail]:
+    keys = [
+        ItemKey(METRICS, a["suite_id"], a["model"], a["run_id"], a["case_id"]) for a in attempts
+    ]
+    details = details_of(marts, keys)
+    return [
+        detail | attempt
+        for key, attempt in zip(keys, attempts, strict=True)
+        for detail in details[key]
+        if detail["attempt"] == attempt["attempt"]
+        and (key.run_id != NO_RUN or detail["recorded_at"] == attempt["rolling_at"])
+    ]
 
 
 def _unused_labels(counts: dict[str, Any]) -> list[str]:

@@ -9,9 +9,6 @@ from operator import itemgetter
 from scorehouse.errors import UsageError
 from scorehouse.query.cases_choice import CaseChoice, Conditions
 from scorehouse.query.cases_details import (
-    GRADES,
-    SCALES,
-    STANDING,
     Detail,
     details_of,
     flat,
@@ -19,7 +16,8 @@ from scorehouse.query.cases_details import (
     why_no_text,
     worst_first,
 )
-from scorehouse.query.leaderboard import METRICS, in_words
+from scorehouse.query.items import MEAN_SCORE, items_query
+from scorehouse.query.leaderboard import in_words
 from scorehouse.records.case import PASS
 from scorehouse.store.connection import literal
 from scorehouse.store.marts import Marts, Rows
@@ -29,36 +27,6 @@ _COLUMNS = (
     *("attempt", "attempt_count", "grades", "input", "output", "expected", "reason", "tags"),
     *("recorded_at", "cost_usd", "latency_ms", "input_tokens", "output_tokens", "tokens"),
 )
-
-# `marts.item_scores` has no row for an item that had only errors, and those are the worst of all.
-_ITEMS = f"""
-with scales as ({SCALES}),
-named as (
-    select items.* replace (coalesce(scales.suite_id, items.category) as category),
-        coalesce(scales.metric, '(none)') as metric, direction, bottom, top
-    from intermediate.int_item_scores as items
-    left join scales on board = '{METRICS}' and items.category = scales.category
-    where board = {{board}} and is_listed and is_group is not true
-),
-failures as (
-    select distinct category, if(board = '{METRICS}', metric, '(none)') as metric, model, run_id,
-        item_id, true as has_failed
-    from ({GRADES})
-    where board = {{board}} and outcome != '{PASS}'
-),
-items as (
-    select
-        board, category, metric, model, run_id, item_id, task_id, direction, bottom, top,
-        if(count(*) = 1, min(score), weighted_avg(score, value_count)) as score
-    from named where {{here}}
-    group by all
-)
-select
-    * exclude (direction, bottom, top, has_failed),
-    coalesce(has_failed, false) as has_failed,
-    if(board = '{METRICS}', {STANDING.format("score")}, score) as standing
-from items left join failures using (category, metric, model, run_id, item_id)
-"""
 
 # An item is listed once, under its verdict, or else under the metric on which it is worst.
 _WORST = f"""
@@ -84,12 +52,12 @@ select *, count(*) over () as total from ranked order by place {{limit}}
 """
 
 # A judge's evaluations are paired by their task, and each side shows its worst of that task.
-_SIDE = """
+_SIDE = f"""
 select
-    board, category, metric, coalesce(task_id, item_id) as pair_id, {pairing} as pairing,
+    board, category, metric, coalesce(task_id, item_id) as pair_id, {{pairing}} as pairing,
     model, run_id, first(item_id order by standing, item_id) as item_id,
-    avg(score) as score, avg(standing) as standing, bool_or(has_failed) as has_failed
-from ({items})
+    {MEAN_SCORE} as score, avg(standing) as standing, bool_or(has_failed) as has_failed
+from ({{items}})
 group by all
 """
 _DIFFERING = f"""
@@ -157,10 +125,7 @@ def list_cases(marts: Marts, choice: CaseChoice) -> CaseList:
 
 
 def _query(board: str, choice: CaseChoice, conditions: Conditions) -> str:
-    sides = [
-        _ITEMS.format(board=literal(board), here=f"{side} and {conditions.shared}")
-        for side in conditions.sides
-    ]
+    sides = [items_query(board, f"{side} and {conditions.shared}") for side in conditions.sides]
     given = {"failed": choice.failed, "limit": f"limit {choice.limit:d}" if choice.limit else ""}
     if choice.differ is None:
         return _WORST.format(items=sides[0], once=choice.finding is not None, **given)

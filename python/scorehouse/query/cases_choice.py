@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from scorehouse.errors import UsageError
+from scorehouse.query.items import in_window
 from scorehouse.query.leaderboard import ALL_TIME, METRICS, board_named, check_window, in_words
 from scorehouse.query.names import resolve_system, unknown_name
 from scorehouse.query.slicing import Slicing, read_tags
@@ -118,9 +119,7 @@ class Conditions:
 
     def _side(self, run: str | None, model: str | None) -> str:
         if run is None:
-            window = literal(self._choice.window or ALL_TIME)
-            number = f"(select window_no from policy.time_windows where time_window = {window})"
-            return f"{number} between first_window_no and last_window_no and {self._system(model)}"
+            return f"{in_window(self._choice.window or ALL_TIME)} and {self._system(model)}"
         if self._choice.window:
             raise UsageError("a run is listed whole, so --window has no place")
         if run not in self._runs:
@@ -146,11 +145,11 @@ class Conditions:
 
     def refuse_unknown_names(self) -> None:
         """These take a pass over every item, so they are looked for only when nothing matched."""
-        choice, items = self._choice, "intermediate.int_item_scores"
+        choice = self._choice
         if choice.suite is not None:
             known = self._marts.column(
-                f"select category from {items} where is_listed "
-                "union select suite_id from marts.metric_definitions order by 1"
+                "select category from marts.item_scores union "
+                "select unnest([suite_id, category]) from marts.metric_definitions order by 1"
             )
             if choice.suite not in known:
                 raise unknown_name("suite, category or skill", choice.suite, known)

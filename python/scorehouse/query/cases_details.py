@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
+from scorehouse.query.items import GRADES
 from scorehouse.records.case import PASS
 from scorehouse.store.connection import literal
 from scorehouse.store.marts import Marts
@@ -20,39 +21,6 @@ _WITHHELD = (
     "`scorehouse refresh`."
 )
 
-# Where a value stands, from 0 for the worst to 1 for the best, so that metrics can be sorted
-# together. With no direction, the lowest comes first.
-SCALES = """
-select
-    suite_id, metric, category, is_rate, is_group, direction,
-    coalesce(scale_min, shares_from, lowest) as bottom,
-    coalesce(scale_max, shares_from + 1, highest) as top
-from intermediate.int_metrics
-"""
-STANDING = """case
-    when top = bottom and {0} is not null then 1
-    else if(direction = 'lower', top - {0}, {0} - bottom) / (top - bottom)
-end"""
-
-# Each attempt's value on each metric. Only a verdict or a rate passes or fails.
-GRADES = f"""
-select
-    'metrics' as board, suite_id as category, model, run_id, case_id as item_id, attempt,
-    rolling_at, metric, value, {STANDING.format("value")} as standing,
-    case
-        when value is null then 'error' when not is_rate then null
-        when value > 0.5 then 'pass' else 'fail'
-    end as outcome
-from intermediate.int_values inner join ({SCALES}) using (suite_id, metric)
-union all
-select 'metrics', suite_id, model, run_id, case_id, attempt, null, '{PASS}', accuracy, accuracy,
-    classification
-from intermediate.int_attempts
-union all
-select 'suites', suite_id, model, run_id, case_id, attempt, null, '{PASS}', accuracy, accuracy,
-    classification
-from marts.case_results
-"""
 _EVENT_GRADES = """
 select board, category, model, run_id, item_id, 1, null, 'score', score, score, null
 from marts.item_scores where board not in ('suites', 'metrics')

@@ -13,6 +13,7 @@ from scorehouse.query.compare_systems import SPENDING, UNTESTED, Row, Scope
 from scorehouse.query.contrast import run_contrasts
 from scorehouse.query.largest_gaps import MOST_DIFFERENCES
 from scorehouse.query.leaderboard import ALL, METRICS, PASS, in_words
+from scorehouse.query.macros import renderer
 from scorehouse.query.names import unknown_name
 from scorehouse.query.pairing import Change, Measure, Pairing, nothing_to_pair, read_pairing
 from scorehouse.query.runs import Run, called, systems_of
@@ -23,11 +24,9 @@ from scorehouse.stats.intervals import ALPHA
 from scorehouse.store.marts import Marts
 
 _SPENDING = """
-select
-    if(grouping(suite_id) = 0, suite_id, null),
-    avg(cost_usd), quantile_cont(latency_ms, 0.5), quantile_cont(latency_ms, 0.95)
-from intermediate.int_attempt_costs
-where {run}
+select if(grouping(suite_id) = 0, suite_id, null), {{ spending('attempts') }}
+from intermediate.int_attempt_costs as attempts
+where {{ run }}
 group by rollup (suite_id)
 """
 _TOO_FEW = "the runs share fewer than two items here, so they cannot be compared"
@@ -46,7 +45,7 @@ def compare_runs(
         raise nothing_to_pair(marts, [a, b], scope.metric)
     whole, slices, remarks = slice_pairing(pairing, slicing, "in these runs")
     # Costs are not sliced, and so are null.
-    spending = [{} if slicing else _spending(marts, run) for run in (a, b)]
+    spending = [{}, {}] if slicing else _spending(marts, a, b)
     common = {
         **{"time_window": None, "model_a": a.model, "model_b": b.model},
         **{"run_a": a.run_id, "run_b": b.run_id},
@@ -74,9 +73,10 @@ def compare_runs(
     return rows
 
 
-def _spending(marts: Marts, run: Run) -> dict[str | None, list[Any]]:
-    rows = marts.rows(_SPENDING.format(run=run.condition)).values
-    return {suite: figures for suite, *figures in rows}
+def _spending(marts: Marts, *runs: Run) -> list[dict[str | None, list[Any]]]:
+    render = renderer(("arithmetic", "engines", "slices"))
+    found = (marts.rows(render(_SPENDING, run=run.condition)).values for run in runs)
+    return [{suite: figures for suite, *figures in rows} for rows in found]
 
 
 def _in_scope(pairing: Pairing, scope: Scope) -> Iterator[Row]:

@@ -28,10 +28,12 @@ _OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl")
 # A question has one place in the order, so that systems get the same ones and can be paired, and
 # so that the top of a sheet is a random sample too.
 _DRAW = """
-with standing as (
-    select run_id, model, suite_id, metric, starts_at, ends_at, oldest_time
-    from marts.metric_leaderboard inner join policy.time_windows using (time_window)
-    where time_window = $window and metric = $metric and suite_id = coalesce($suite, suite_id)
+with counted as (
+    select run_id, model, category as suite_id, metric, item_id as case_id,
+        if(run_id = '(none)', recorded_at, null) as scored_at
+    from marts.item_scores
+    where board = 'metrics' and $window in time_windows and metric = $metric
+        and category = coalesce($suite, category)
 ),
 rows as (
     select run_id, model, suite_id, metric, case_id, attempt, rolling_at, record_no
@@ -45,8 +47,8 @@ rows as (
 ),
 attempts as (
     select rows.*
-    from rows inner join standing using (run_id, model, suite_id, metric)
-    where run_id != '(none)' or coalesce(rolling_at, oldest_time) between starts_at and ends_at
+    from rows inner join counted using (run_id, model, suite_id, metric, case_id)
+    where rolling_at is not distinct from scored_at
 ),
 items as (
     select *, md5(to_json([$seed, suite_id, case_id])) as place

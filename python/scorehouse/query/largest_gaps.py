@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from scorehouse.query.items import MEAN_SCORE
 from scorehouse.query.leaderboard import ALL
 from scorehouse.store.connection import literal
 from scorehouse.store.marts import Marts
@@ -19,18 +20,10 @@ with items as (
         if(board in ('suites', 'metrics'), category, null) as suite_id,
         coalesce(task_id, item_id) as item,
         task_id is null as is_item,
-        sum(score * share) as score
-    from (
-        select
-            *,
-            attempt_count / sum(attempt_count) over (
-                partition by model, metric, if(board in ('suites', 'metrics'), category, null),
-                    coalesce(task_id, item_id), task_id is null
-            ) as share
-        from {items}
-        where board = {board} and {category} in (category, {all}) and {time_window} in time_windows
-            and model in ({model_a}, {model_b})
-    )
+        {mean_score} as score
+    from {items}
+    where board = {board} and {category} in (category, {all}) and {time_window} in time_windows
+        and model in ({model_a}, {model_b})
     group by all
 ),
 gaps as (
@@ -57,7 +50,9 @@ def largest_gaps(
     marts: Marts, place: tuple[str, str, str], a: str, b: str, items: str = "marts.item_scores"
 ) -> list[tuple[tuple[str, str], dict[str, Any]]]:
     """Return each with its suite and metric. `place` is a board, a window and a category."""
-    query = _LARGEST.format(**quoted_place(place, a, b), items=items, most=MOST_DIFFERENCES)
+    query = _LARGEST.format(
+        **quoted_place(place, a, b), items=items, mean_score=MEAN_SCORE, most=MOST_DIFFERENCES
+    )
     return [((row["suite_id"], row.pop("metric")), row) for row in marts.dicts(query)]
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from scorehouse.query.corrected_differences import scale_of
 from scorehouse.query.figures import figure, interval_text
+from scorehouse.query.items import LABELLED_ATTEMPTS
 from scorehouse.stats.corrections import Estimate, Labelled, bias
 from scorehouse.stats.differences import holm
 from scorehouse.stats.intervals import ALPHA
@@ -16,18 +17,13 @@ from scorehouse.store.marts import Marts
 
 TRUSTED, BIASED, LOOSE, UNDECIDED = "trusted", "biased", "loose", "undecided"
 
-_BY_SYSTEM = """
-with attempts as (
-    select model, run_id, case_id, min(cluster_id) as cluster_id, min(grade) as grade,
-        avg(label order by label) as label
-    from intermediate.int_label_pairs
-    where suite_id = ? and metric = ? and grader = ?
-    group by model, run_id, case_id, attempt, rolling_at
-),
-items as (
+_BY_SYSTEM = f"""
+with items as (
     select model, avg(grade order by grade) as grade, avg(label order by label) as label,
         dense_rank() over (order by coalesce('c' || min(cluster_id), 'i' || case_id)) as draw
-    from attempts group by model, run_id, case_id
+    from ({LABELLED_ATTEMPTS})
+    where suite_id = ? and metric = ? and grader = ?
+    group by model, run_id, case_id
 )
 select model, list(grade), list(label), list(draw) from items
 group by model having count(*) >= ? order by model

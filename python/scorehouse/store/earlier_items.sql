@@ -11,7 +11,7 @@ select run_id, model, suite_id, 'pass' as metric, case_id, true as is_case,
 from scorehouse.marts.case_scores;
 
 create view memory.marts.case_results as
-select *, '(none)' as grader from scorehouse.marts.case_results;
+select *, '(none)' as grader, true as is_case from scorehouse.marts.case_results;
 
 create view memory.intermediate.int_attempt_costs as
 select run_id, model, cost_usd, latency_ms, suite_id from scorehouse.marts.case_results;

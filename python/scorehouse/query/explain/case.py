@@ -28,9 +28,9 @@ select suite_id, case_id, model, run_id, attempt, metric, grader, is_human, valu
     is_counted, null as classification, recorded_at, source_file, line
 from marts.metric_results
 union all
-select suite_id, case_id, model, run_id, attempt, '{PASS}', coalesce(grader, '(none)'), false,
+select suite_id, case_id, model, run_id, attempt, '{PASS}', grader, false,
     accuracy, null, true, classification, recorded_at, source_file, line
-from {{cases}}
+from marts.case_results where is_case
 """
 
 
@@ -51,9 +51,8 @@ def explain_case(reader: Reader, name: str) -> list[Section]:
         for place, character in enumerate(name)
         if character == "/"
     )
-    cases = "intermediate.int_attempts" if marts.are_current else "marts.case_results"
     grades = marts.dicts(
-        f"from ({_GRADES.format(cases=cases)}) where {here} "
+        f"from ({_GRADES}) where {here} "
         f"order by suite_id, model, run_id, attempt, metric != '{PASS}', metric, grader, line"
     )
     standing = marts.rows(

@@ -1,0 +1,24 @@
+"""Lends the dbt project's macros to queries that no model can answer ahead of time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from types import SimpleNamespace
+from typing import Any
+
+import jinja2
+
+from scorehouse.installation import project_directory
+
+
+def renderer(files: Iterable[str]) -> Callable[..., str]:
+    """Return a function that renders a template for DuckDB, with the macros of these files."""
+    jinja = jinja2.Environment(extensions=["jinja2.ext.do"])
+    jinja.globals |= {
+        "target": SimpleNamespace(type="duckdb"),
+        "adapter": SimpleNamespace(dispatch=lambda name, _: macros[f"default__{name}"]),
+    }
+    folder = project_directory() / "macros"
+    source = "".join((folder / f"{name}.sql").read_text("utf-8") for name in files)
+    macros: dict[str, Any] = vars(jinja.from_string(source).module)
+    return lambda template, **names: jinja.from_string(template).render(macros | names)
