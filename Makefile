@@ -4,7 +4,7 @@ BIN := .venv/bin
 EXTRAS ?=
 INSTALLED := .venv/installed$(EXTRAS)
 
-.PHONY: demo test lint benchmark setup setup-dev
+.PHONY: demo test quick lint benchmark setup setup-dev
 
 demo: $(INSTALLED)
 	$(BIN)/scorehouse demo
@@ -13,6 +13,10 @@ demo: $(INSTALLED)
 test: $(INSTALLED)-dev
 	$(BIN)/python -m compileall -q python
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
+
+quick: $(INSTALLED)-dev
+	$(BIN)/python -m compileall -q python
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile tests/unit
 
 lint: $(INSTALLED)-dev
 	$(BIN)/ruff check .
