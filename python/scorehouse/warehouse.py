@@ -277,7 +277,10 @@ class Warehouse:
         category: str | None = None,
         with_unmoved: bool = False,
     ) -> pl.DataFrame:
-        """Return who moved between two builds, and whether policy, data or the window changed."""
+        """Return who moved between two builds, and whether policy, data or the window changed.
+
+        `lost_lead` marks the rows for which `diff --fail-on leader-change` fails.
+        """
         return self.plain.diff(str(old), str(new), window, category, with_unmoved).rows.frame()
 
     def sql(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,6 +14,7 @@ from scorehouse.cli.progress import shown_progress
 from scorehouse.store.marts import Rows
 from scorehouse.warehouse import Warehouse
 
+_CHECK_FAILED_STATUS = 1
 _MOST_MOVES = 40
 _MOST_LINES = 15
 _BUILD_HELP = "A build_id of audit.builds, latest or previous."
@@ -26,6 +28,10 @@ _CategoryOption = Annotated[
 _AllOption = Annotated[
     bool, typer.Option("--all", help="Also show those that do not move, and cut nothing short.")
 ]
+
+
+class Check(StrEnum):
+    LEADER_CHANGE = "leader-change"
 
 
 def whatif(
@@ -69,9 +75,21 @@ def diff(
     is_whole: _AllOption = False,
     home: HomeOption = None,
     output_format: FormatOption = Format.TABLE,
+    fail_on: Annotated[
+        Check | None, typer.Option(help="Exit 1 if an established leader is no longer first.")
+    ] = None,
 ) -> None:
     """Show who moved between two builds, and whether policy, data or the window changed."""
     found = Warehouse(home).plain.diff(old, new, window, category, is_whole)
+    if fail_on:
+        verdict = (
+            "FAIL: a leader changed."
+            if found.has_leader_changed
+            else "PASS: no established leader lost first place."
+        )
+        _say_list(verdict, found.ended_leads, output_format, is_whole)
+        if output_format is Format.MARKDOWN and not found.ended_leads:
+            print()
     say(f"{found.heading}.", output_format)
     _say_rule_changes(found.rule_changes, output_format, is_whole)
     for cause in found.causes:
@@ -82,10 +100,16 @@ def diff(
     else:
         print_rows(found.rows, output_format)
     say(found.outcome, output_format)
+    if fail_on and found.has_leader_changed:
+        raise typer.Exit(_CHECK_FAILED_STATUS)
 
 
 def _say_rule_changes(changes: list[str], output_format: Format, is_whole: bool) -> None:
-    say(f"Policy: {'changed' if changes else 'unchanged'}.", output_format)
+    _say_list(f"Policy: {'changed' if changes else 'unchanged'}.", changes, output_format, is_whole)
+
+
+def _say_list(opening: str, changes: list[str], output_format: Format, is_whole: bool) -> None:
+    say(opening, output_format)
     shown = changes if is_whole else changes[:_MOST_LINES]
     if left_out := len(changes) - len(shown):
         shown = [*shown, f"and {left_out:,} more; --all lists them"]

@@ -7,20 +7,24 @@ from dataclasses import dataclass
 from typing import Any
 
 from scorehouse.errors import UsageError
-from scorehouse.query.movements import View, compare_leaderboards
+from scorehouse.query.leaders import describe_leads, ended_leads
+from scorehouse.query.movements import View, compare_leaderboards, has_moved
 from scorehouse.query.rule_changes import rule_changes
 from scorehouse.store.connection import literal
 from scorehouse.store.marts import Marts, Rows
 
 LATEST, PREVIOUS = "latest", "previous"
 Build = dict[str, Any]
-# Release 0.1 kept no groups, so its builds take the published one's.
+# Release 0.1 kept no groups, so its builds take the published one's. History that has no
+# `rank_worst` gets nulls for it.
 _STANDINGS = """
 select
     history.* exclude (comparison_group),
     coalesce(history.comparison_group, today.comparison_group) as comparison_group,
     null as grade
-from marts.leaderboard_history as history
+from (
+    from marts.leaderboard_history union all by name select null::integer as rank_worst where false
+) as history
 left join marts.leaderboards as today using (board, time_window, category, model)
 where history.build_id = {build_id}
 """
@@ -33,6 +37,8 @@ class Difference:
     causes: list[str]  # in words: data, window and code
     rows: Rows
     outcome: str
+    ended_leads: list[str]  # in words
+    has_leader_changed: bool
 
 
 def diff_builds(marts: Marts, old_name: str, new_name: str, view: View) -> Difference:
@@ -48,8 +54,17 @@ def diff_builds(marts: Marts, old_name: str, new_name: str, view: View) -> Diffe
         "data_changed": old["data_revision"] != new["data_revision"],
         "window_changed": _windows(old) != _windows(new),
     }
+    aliases = old["policy"]["model_aliases"] | new["policy"]["model_aliases"]
+    leads = ended_leads(marts, standings[0], moves.seen, aliases)
+    lost = {id(lead.row) for lead in leads if lead.is_lost}
+    # When two groups join, a leader can lose first place without having moved.
+    rows = [
+        row | facts | {"lost_lead": id(row) in lost}
+        for row in moves.seen
+        if view.with_unmoved or has_moved(row) or id(row) in lost
+    ]
     # History keeps no grades.
-    columns = [*(name for name in moves.rows.columns if not name.endswith("_grade")), *facts]
+    ungraded = [name for name in moves.rows.columns if not name.endswith("_grade")]
     causes = [
         f"Data: {_data_change(marts, old, new) if facts['data_changed'] else 'unchanged'}.",
         f"Window: {_window_change(old, new) if facts['window_changed'] else 'unchanged'}.",
@@ -63,8 +78,10 @@ def diff_builds(marts: Marts, old_name: str, new_name: str, view: View) -> Diffe
         f"From {_described(old)} to {_described(new)}",
         rule_changes(old, new),
         causes,
-        Rows.from_dicts([row | facts for row in moves.rows.dicts()], columns),
+        Rows.from_dicts(rows, [*ungraded, *facts, "lost_lead"]),
         moves.outcome,
+        describe_leads(leads),
+        bool(lost),
     )
 
 

@@ -79,6 +79,7 @@ class View:
 class Movements:
     rows: Rows
     outcome: str  # in words
+    seen: list[Row]  # every place in view, moved or not
 
 
 def compare_leaderboards(marts: Marts, old_query: str, new_query: str, view: View) -> Movements:
@@ -86,12 +87,12 @@ def compare_leaderboards(marts: Marts, old_query: str, new_query: str, view: Vie
     sides = marts.dicts(_BOTH_SIDES.format(old=old_query, new=new_query))
     every = [row | _differences(row) for row in _within_groups(join_renamed(sides))]
     seen = [row for row in every if view.holds(row)]
-    moved = [row for row in seen if _has_moved(row)]
+    moved = [row for row in seen if has_moved(row)]
     sentences = [_outcome(seen, moved), *_renames(seen), *_ranked_apart(seen)]
-    if elsewhere := sum(map(_has_moved, every)) - len(moved):
+    if elsewhere := sum(map(has_moved, every)) - len(moved):
         sentences.append(f"Moves in other windows or categories: {elsewhere:,}.")
     shown = seen if view.with_unmoved else moved
-    return Movements(Rows.from_dicts(shown, _COLUMNS), " ".join(sentences))
+    return Movements(Rows.from_dicts(shown, _COLUMNS), " ".join(sentences), seen)
 
 
 def _within_groups(rows: list[Row]) -> Iterator[Row]:
@@ -142,7 +143,7 @@ def _differences(row: Row) -> Row:
     return {"change": change, "rank_change": less("old_rank", "new_rank"), "score_change": gained}
 
 
-def _has_moved(row: Row) -> bool:
+def has_moved(row: Row) -> bool:
     return row["change"] not in (RENAMED, RESCORED, UNCHANGED)
 
 
