@@ -75,6 +75,17 @@ class PlainWarehouse:
         request = BuildRequest.of(self.home, settings, full=full, engine=engine)
         return pipeline.refresh(request, _inputs(files), strict, self.progress)
 
+    def build_before(self, done: Refresh) -> int | None:
+        """Return the build that stood before this refresh, which is its own if it built nothing."""
+        if not done.was_built:
+            return done.build_id
+        with open_marts(self.home) as marts:
+            found: list[int | None] = marts.column(
+                "select max(build_id) from audit.builds "
+                f"where status = 'success' and build_id < {done.build_id}"
+            )
+        return found[0]
+
     def demo(self, settings: dict[str, str]) -> None:
         """Fill the home with simulated telemetry, and build it."""
         from scorehouse.build.demo import run_demo

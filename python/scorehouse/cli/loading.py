@@ -11,8 +11,8 @@ from scorehouse.build.process import tune_for_landing
 from scorehouse.cli.options import Format, FormatOption, HomeOption, SetOption, assignments
 from scorehouse.cli.output import print_rows, say, tell
 from scorehouse.cli.progress import shown_progress
+from scorehouse.cli.refresh_outcome import print_failure, print_success
 from scorehouse.plain_warehouse import Files
-from scorehouse.store.home import Home
 from scorehouse.warehouse import Warehouse
 
 _PATHS_HELP = "Files or folders, in any supported format; - is standard input."
@@ -104,18 +104,39 @@ def refresh(
     variant: VariantOption = None,
     tag: TagOption = None,
     cluster: ClusterOption = None,
+    output_format: Annotated[
+        Format, typer.Option("--format", help="json prints the outcome as one object.")
+    ] = Format.TABLE,
 ) -> None:
     """Land files and the inbox, then build, check and publish the marts."""
     tune_for_landing()
     fill = {"model": model, "run": run, "suite": suite, "variant": variant, "cluster": cluster}
-    tags = {"tags": assignments(tag, "--tag")}
-    files = Files(paths or [], map_file, date_order, decimal_mark, encoding, {**fill, **tags})
-    given = assignments(settings)
     with shown_progress() as progress:
-        warehouse = Warehouse(home, progress=progress)
-        done = warehouse.plain.refresh(files, given, full=full, strict=strict, engine=engine)
+        try:
+            tagged = {**fill, "tags": assignments(tag, "--tag")}
+            files = Files(paths or [], map_file, date_order, decimal_mark, encoding, tagged)
+            warehouse = Warehouse(home, progress=progress).plain
+            given = assignments(settings)
+            done = warehouse.refresh(files, given, full=full, strict=strict, engine=engine)
+            previous = None if output_format.is_for_people else warehouse.build_before(done)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # a panic in polars is no Exception
+            progress.pause()
+            if not output_format.is_for_people:
+                print_failure(error, progress.report, output_format)
+            raise
     if done.was_built:
         kind = "full" if done.was_full else "incremental"
-        say(f"Published build {done.build_id} ({kind}) to {Home(warehouse.home).published}")
+        sentence = f"Published build {done.build_id} ({kind}) to {warehouse.home.published}"
     else:
-        say(f"Nothing has changed since build {done.build_id}, so nothing was built.")
+        sentence = f"Nothing has changed since build {done.build_id}, so nothing was built."
+    say(sentence, output_format)
+    if not output_format.is_for_people:
+        build = {
+            "build_id": done.build_id,
+            "previous_build_id": previous,
+            "was_built": done.was_built,
+            "was_full": done.was_built and done.was_full,
+        }
+        print_success(build, done.landed, output_format)

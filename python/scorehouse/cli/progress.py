@@ -26,6 +26,7 @@ class ShownProgress(Progress):
             self._spinner = Console(stderr=True).status("")
         self._last_line_at = time.monotonic()
         self._last_stage = ""
+        self.report = LoadReport()  # what has landed, for a command whose build then fails
 
     def step(self, description: str) -> None:
         stage = description.partition(":")[0]
@@ -41,6 +42,7 @@ class ShownProgress(Progress):
 
     def landed(self, report: LoadReport) -> None:
         self.pause()
+        self.report = report
         for line in report.describe():
             tell(printable(line))
 
