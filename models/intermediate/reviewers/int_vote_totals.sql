@@ -1,7 +1,14 @@
 -- Grain: one row per reviewer, model, and whether it was shown first.
 -- It holds what position bias needs, and how the leaderboard would change without these votes.
 -- Every vote has a ballot and a result. Left joins keep their order in DuckDB, which is faster.
-with changes as (
+with results as (
+    select results.*, results.is_contested and councils.record_no is not null as is_on_board
+    from {{ ref('int_results') }} as results
+    left join {{ in_windows(ref('int_councils'), ref('stg_time_windows')) }} as councils
+        on results.record_no = councils.record_no
+),
+
+changes as (
     select
         ballots.reviewer,
         results.model,
@@ -9,7 +16,7 @@ with changes as (
         case when not votes.is_self_vote then votes.preference end as preference,
         -- A ballot's k preferences have a fixed sum, so each varies k / (k - 1) times as much.
         ballots.peer_vote_count / greatest(ballots.peer_vote_count - 1, 1) as inflation,
-        votes.is_counted and results.is_contested and councils.record_no is not null as is_on_board,
+        votes.is_counted and results.is_on_board as is_on_board,
         results.vote_count,
         ballots.response_count,
         case
@@ -18,9 +25,7 @@ with changes as (
         end as borda_change
     from {{ ref('int_votes') }} as votes
     left join {{ ref('int_ballot_audits') }} as ballots on {{ same_review('votes', 'ballots') }}
-    left join {{ ref('int_results') }} as results on {{ same_response('votes', 'results') }}
-    left join {{ in_windows(ref('int_councils'), ref('stg_time_windows')) }} as councils
-        on votes.record_no = councils.record_no
+    left join results on {{ same_response('votes', 'results') }}
 )
 
 select

@@ -21,7 +21,9 @@ unscored as (
         )
         and record_no not in (
             select marks.record_no from {{ ref('int_marks') }} as marks
-            where marks.basis != 'partial' or marks.is_spoiled
+            where
+                marks.record_no in (select others.record_no from others)
+                and (marks.basis != 'partial' or marks.is_spoiled)
         )
 ),
 
