@@ -84,8 +84,12 @@ def builds(tmp_path_factory):
     }
     cwd.mkdir()
     options = [f"--set={name}={value}" for name, value in settings.items()]
-    command(on_spark, "refresh", "--engine", "spark", *options, cwd=cwd, env={"TZ": "Asia/Tokyo"})
-    return SimpleNamespace(duckdb=on_duckdb, spark=on_spark, location=location, cwd=cwd)
+    refresh = ["refresh", "--engine", "spark", *options]
+    command(on_spark, *refresh, cwd=cwd, env={"TZ": "Asia/Tokyo"})
+    again = command(on_spark, *refresh, cwd=cwd).stdout
+    return SimpleNamespace(
+        duckdb=on_duckdb, spark=on_spark, location=location, cwd=cwd, again=again
+    )
 
 
 def differences(expected_home, found_home):
@@ -121,6 +125,10 @@ def test_every_mart_equals_the_duckdb_build(builds):
     assert published(builds.spark, "from marts.halves where half > 0")
     found = list(differences(builds.duckdb, builds.spark))
     assert not found, "\n".join([f"{len(found)} differ", *found[:10]])
+
+
+def test_with_nothing_new_spark_builds_nothing(builds):
+    assert "Nothing has changed since build 1" in builds.again
 
 
 @pytest.mark.parametrize("query", [COLUMNS, COMMENTS], ids=["columns", "tables"])

@@ -10,7 +10,6 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import dropwhile
 
-import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -33,6 +32,8 @@ class Prefilter:
         """Return the positions of the texts that may fail."""
         if texts.null_count == len(texts):
             return []
+        import polars as pl  # slow to import, and few builds screen any text
+
         plain = (
             pl.Series(texts, dtype=pl.String)
             .str.replace_many(PLAIN_CHARACTERS)
