@@ -91,7 +91,8 @@ apart for each value of the columns `within`. A model whose every value is missi
             {{ slice_category('sums.category') }} as category,
             case when slices.is_pooled then sums.stratum else '' end as stratum,
             sums.cluster_id, sums.weight, sums.origin, sums.unit, sums.end_share,
-            sums.n, sums.total, sums.squares, sums.missing_count
+            sums.n, sums.total, sums.squares, sums.missing_count,
+            sums.first_window_no, sums.last_window_no
         from sums
         inner join {{ slices(windows) }} as slices
             on {{ counts_in('sums', 'slices') }} and {{ belongs_to('sums', 'slices') }}
@@ -111,7 +112,9 @@ apart for each value of the columns `within`. A model whose every value is missi
         select
             {{ key | join(', ') }},
             {{ total_of('n') }} as item_count,
-            {{ total_of('missing_count') }} as missing_count
+            {{ total_of('missing_count') }} as missing_count,
+            max(first_window_no) as first_window_no,
+            min(last_window_no) as last_window_no
         from sliced
         group by {{ key | join(', ') }}
     )

@@ -32,6 +32,15 @@ taken once for each range and category, and then rolled up into every slice that
 {%- endmacro %}
 
 
+{#
+A join that changes no row, but makes DuckDB hand the next UDF one `batch_no` at a time. Given a
+plain equality, or no join, it passes up to 2,048 rows at once, however large their results.
+#}
+{% macro one_batch_at_a_time(rows) -%}
+    inner join (select distinct batch_no from {{ rows }}) as batches on {{ rows }}.batch_no - batches.batch_no = 0
+{%- endmacro %}
+
+
 {# The rank within a slice, best first. Equal figures share it: 1, 1, 3. #}
 {% macro rank_by(figure, slice, first_by=none) -%}
     cast(rank() over (

@@ -134,6 +134,21 @@ def test_intervals_comparisons_and_rank_ranges(home, records, board, window, cat
         assert row["rank_worst"] == len(rows) - sum(winner == model for winner, _ in beats)
 
 
+def test_windows_that_hold_the_same_items_share_their_tests_and_fits(home):
+    def rows(mart, window):
+        columns = "* exclude (time_window)"
+        return published(
+            home, f"select {columns} from marts.{mart} where time_window = '{window}' order by all"
+        )
+
+    for mart in ("model_comparisons", "council_ratings"):  # no record is 90 days old
+        assert rows(mart, "all") == rows(mart, "90d") != rows(mart, "30d")
+    stored = len(published(home, "from intermediate.int_pair_tests"))
+    assert stored <= sum(len(rows("model_comparisons", each)) for each in ("7d", "30d", "90d"))
+    fitted = published(home, "select distinct time_window from intermediate.int_rating_fits")
+    assert {row["time_window"] for row in fitted} == {"7d", "30d", "90d"}
+
+
 def test_suites_are_measured_by_case_and_averaged_by_suite(home):
     attempts = grouped(published(home, "from marts.case_results"), "suite_id")
     suites = [per_item(rows, "case_id", lambda row: row["accuracy"]) for rows in attempts.values()]

@@ -1,11 +1,14 @@
 from itertools import combinations
 
+import duckdb
+import jinja2
 import numpy as np
 import pytest
 from pytest import approx
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
+from scorehouse.installation import project_directory
 from scorehouse.stats.power import further_items
 from support.statistics_udfs import call, call_rows, draws, moments
 
@@ -24,7 +27,7 @@ def reduce(scores, must_meet=False):
     grouped = call("comparison_groups", links, [pair[:2] for pair in shared])
     groups = {row["model"]: row["comparison_group"] for row in grouped}
     own = [
-        (model, groups[model], suite, *draws(*moments(items.values())))
+        (model, sorted(scores).index(model), groups[model], suite, *draws(*moments(items.values())))
         for model, suites in scores.items()
         for suite, items in suites.items()
     ]
@@ -33,7 +36,15 @@ def reduce(scores, must_meet=False):
 
 def compare(board, scores):
     rows = call("compare_models", board == "suites", "higher", *reduce(scores, board == "council"))
-    return {(row["model_a"], row["model_b"]): row for row in rows}
+    names = sorted(scores)
+    return {
+        (names[row["standing_a"]], names[row["standing_b"]]): row
+        | {
+            "verdict": {1: "a_better", -1: "b_better", 0: "undecided"}[row["winner"]],
+            "method": "paired" if row["is_paired"] else "unpaired",
+        }
+        for row in rows
+    }
 
 
 def items(values, first=0):
@@ -142,15 +153,32 @@ def test_neither_list_order_nor_other_slices_change_a_result():
     own, shared = reduce(
         {name: {suite: items(random.random(9)) for suite in "stuv"} for name in names}
     )
-    other = (False, "higher", [(model, 1, "", *draws(2, 3, 5)) for model in "bc"], None)
+    other = (False, "higher", [(model, ord(model), 1, "", *draws(2, 3, 5)) for model in "bc"], None)
     forwards, between, backwards = call_rows(
         "compare_models",
         [(True, "higher", own, shared), other, (True, "higher", own[::-1], shared[::-1])],
     )
     assert forwards == backwards
-    assert [row["verdict"] for row in between] == ["undecided"]
-    pairs = [(row["model_a"], row["model_b"]) for row in forwards]
-    assert pairs == list(combinations(sorted(names), 2))
+    assert [(row["standing_b"], row["winner"]) for row in between] == [(ord("c"), 0)]
+    pairs = [(row["standing_a"], row["standing_b"]) for row in forwards]
+    assert pairs == list(combinations(range(len(names)), 2))
+
+
+def test_a_udf_is_handed_one_batch_at_a_time():
+    sizes = []
+
+    def measured(lists):
+        sizes.append(len(lists))
+        return lists
+
+    macros = jinja2.Template((project_directory() / "macros" / "slices.sql").read_text()).module
+    with duckdb.connect() as connection:
+        connection.create_function("measured", measured, ["bigint[]"], "bigint[]", type="arrow")
+        rows = connection.execute(
+            "with given as (select range // 3 as batch_no, [range] as own from range(12)) "
+            f"select unnest(measured(own)) from given {macros.one_batch_at_a_time('given')}"
+        ).fetchall()
+    assert (sorted(rows), sizes) == ([(number,) for number in range(12)], [3] * 4)
 
 
 def test_further_items_follow_the_textbook_sample_size():

@@ -7,6 +7,7 @@ from pytest import approx
 from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 
+from scorehouse.stats.intervals import t_critical
 from support.statistics_udfs import UDFS, call, call_rows, moments, pass_rate_interval
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -14,6 +15,12 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 def limits(interval):
     return interval["ci_low"], interval["ci_high"]
+
+
+def test_the_critical_value_is_students_at_any_freedom():
+    freedom = np.r_[1, np.geomspace(0.3, 1e12, 2000), np.linspace(1, 40, 2000), np.inf]
+    assert t_critical(freedom) == approx(stats.t.ppf(0.975, freedom), rel=1e-13)
+    assert np.isnan(t_critical(np.array([0, -1, np.nan]))).all()
 
 
 def test_mean_interval_is_students():

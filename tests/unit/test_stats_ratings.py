@@ -1,4 +1,5 @@
 import csv
+import ctypes
 import math
 from itertools import combinations
 
@@ -187,3 +188,13 @@ def test_any_games_give_limits_around_the_rating_or_a_reason(results):
         assert (
             row["note"] if row["ci_low"] is None else row["ci_low"] < row["rating"] < row["ci_high"]
         )
+
+
+@pytest.mark.parametrize("arguments", [("fit_ratings", []), ("rating_intervals", [], [], [])])
+def test_a_fit_leaves_blas_one_thread_however_it_was_started(arguments):
+    blas = ctypes.CDLL(np.linalg._umath_linalg.__file__)
+    if not hasattr(blas, "scipy_openblas_get_num_threads64_"):
+        pytest.skip("numpy is built on another BLAS")
+    blas.scipy_openblas_set_num_threads64_(2)
+    call(*arguments)
+    assert blas.scipy_openblas_get_num_threads64_() == 1

@@ -1,57 +1,24 @@
+{{ config(materialized='view') }}
 -- Grain: one row per board, time window, category and pair of models, with model_a < model_b.
--- The pairs of one comparison group are one family of tests.
-{% set slice = ['board', 'time_window', 'category'] %}
-
-with listed as (
-    select
-        {{ slice | join(', ') }},
-        are_shares,
-        direction,
-        model,
-        comparison_group,
-        {{ each_of('strata') }} as own
-    from {{ ref('int_standings') }}
-),
-
-strata as (
-    select
-        {{ slice | join(', ') }},
-        are_shares,
-        direction,
-        model,
-        comparison_group,
-        own.*
-    from listed
-),
-
-models as (
-    select
-        {{ slice | join(', ') }},
-        are_shares,
-        direction,
-        {{ collect_draws(['model', 'comparison_group', 'stratum']) }} as models
-    from strata
-    group by 1, 2, 3, 4, 5
-),
-
-pairs as (
-    select
-        {{ slice | join(', ') }},
-        {{ collect_draws(['model_a', 'model_b']) }} as pairs
-    from {{ ref('int_pair_totals') }}
-    group by 1, 2, 3
-),
-
-compared as (
-    select
-        models.board,
-        models.time_window,
-        models.category,
-        {{ each_of(
-            'compare_models(models.are_shares, models.direction, models.models, pairs.pairs)'
-        ) }} as pair
-    from models
-    left join pairs on {{ same('models', 'pairs', slice) }}
-)
-
-select board, time_window, category, pair.* from compared
+select
+    a.board,
+    a.time_window,
+    a.category,
+    a.model as model_a,
+    b.model as model_b,
+    tests.shared_count,
+    tests.difference,
+    tests.std_error,
+    tests.ci_low,
+    tests.ci_high,
+    tests.p_value,
+    tests.p_adjusted,
+    case tests.winner when 1 then 'a_better' when -1 then 'b_better' else 'undecided' end
+        as verdict,
+    case when tests.is_paired then 'paired' else 'unpaired' end as method,
+    tests.note,
+    tests.comparison_group
+from {{ ref('int_pair_tests') }} as tests
+inner join {{ ref('int_standings') }} as a on tests.standing_a = a.standing_no
+inner join {{ ref('int_standings') }} as b
+    on tests.standing_b = b.standing_no and {{ same('a', 'b', ['board', 'time_window', 'category']) }}

@@ -40,7 +40,15 @@ described as (
         incomplete.model is null as is_complete,
         runs.run_id,
         coalesce(runs.is_finished, true) as is_finished,
-        model_groups.comparison_group
+        model_groups.comparison_group,
+        -- Two windows hold the same items if these agree. `(all)` rests on the whole board.
+        {% for bound in ['max(totals.first_window_no)', 'min(totals.last_window_no)'] %}
+            case
+                when totals.category = '(all)'
+                    then {{ bound }} over (partition by totals.board, totals.time_window)
+                else {{ bound }} over (partition by totals.{{ key[:3] | join(', totals.') }})
+            end as {{ 'shared_from' if loop.first else 'shared_to' }}{{ ',' if loop.first }}
+        {% endfor %}
     from {{ ref('int_totals') }} as totals
     inner join {{ ref('int_boards') }} as boards on totals.board = boards.board
     inner join {{ ref('int_groups') }} as model_groups on {{ same('totals', 'model_groups', key) }}
@@ -66,6 +74,8 @@ judged as (
 {% set slice = key[:3] | join(', ') %}
 select
     {{ key | join(', ') }},
+    cast(dense_rank() over (order by board, category, shared_from, shared_to, model) as integer)
+        as standing_no,
     score,
     {{ interval_columns('estimate') }},
     case when merit is not null then {{ rank_by('merit', slice, 'is_complete') }} end as final_rank,

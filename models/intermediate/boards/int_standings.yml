@@ -9,6 +9,7 @@ models:
       - {name: time_window, description: "`7d`, `30d` or `90d` back from the build's `as_of`, or `all` up to it."}
       - {name: category, description: "The category, suite or skill, or `(all)`."}
       - {name: model, description: The model after aliases with any settings that set it apart.}
+      - {name: standing_no, description: "The number of this row within the build. It is the same in windows whose leaderboards rest on the same items, and follows the models' names within each."}
       - {name: score, description: "The board's own figure: normalized Borda or pass rate from 0 to 1, a mean score out of 10, or a metric's mean. Null when every value is missing."}
       - {name: std_error, description: The standard error of the score. Null when the data cannot give one.}
       - {name: ci_low, description: "The lower end of the score's 95% interval. Null when there is none; see `interval_note`."}

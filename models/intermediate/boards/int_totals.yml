@@ -12,4 +12,6 @@ models:
       - {name: model, description: The model after aliases with any settings that set it apart.}
       - {name: item_count, description: "The number of events, cases or evaluations in the score."}
       - {name: missing_count, description: "The number of scores with no value; on the suites board, of attempts with an error."}
+      - {name: first_window_no, description: The number of the shortest window in which all of these items count.}
+      - {name: last_window_no, description: The number of the longest window in which all of them count.}
       - {name: strata, description: The sums of its items in each stratum.}

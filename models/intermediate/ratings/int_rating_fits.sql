@@ -1,4 +1,5 @@
--- Grain: one row per time window and category that has a game: its games, and the ratings that fit.
+-- Grain: one row per time window and category: its games, and the ratings that fit.
+-- A window that adds no game to the one before has no row.
 with totals as (
     select
         councils.first_window_no,
@@ -21,7 +22,8 @@ pairs as (
         totals.model_a,
         totals.model_b,
         sum(totals.games) as games,
-        sum(totals.wins) as wins
+        sum(totals.wins) as wins,
+        max(totals.first_window_no) as last_added_in
     from totals
     inner join {{ slices(ref('stg_time_windows')) }} as slices
         on totals.first_window_no <= slices.window_no
@@ -36,6 +38,7 @@ listed as (
         {{ collect(['model_a', 'model_b', 'games', 'wins']) }} as games
     from pairs
     group by time_window, window_no, category
+    having max(last_added_in) = window_no
 )
 
 select

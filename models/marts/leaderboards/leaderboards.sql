@@ -12,23 +12,33 @@ with rivals as (
             verdict = '{{ side }}_better' as is_worse,
             verdict = '{{ other }}_better' as is_better
         from {{ ref('int_comparisons') }}
-        where comparison_group is not null
+        where comparison_group is not null and verdict != 'undecided'
         {{ 'union all' if not loop.last }}
     {% endfor %}
 ),
 
--- In its group, a model ranks below each rival shown to be better, and above each shown to be
--- worse.
-ranges as (
+decided as (
     select
         board,
         time_window,
         category,
         model,
-        1 + {{ count_where('is_better') }} as rank_best,
-        1 + {{ count_where('not is_worse') }} as rank_worst
+        {{ count_where('is_better') }} as better_count,
+        {{ count_where('is_worse') }} as worse_count
     from rivals
     group by board, time_window, category, model
+),
+
+-- In its group, a model ranks below each rival shown to be better, and above each shown to be
+-- worse.
+standings as (
+    select
+        own.*,
+        1 + coalesce(decided.better_count, 0) as rank_best,
+        count(*) over (partition by own.board, own.time_window, own.category, own.comparison_group)
+        - coalesce(decided.worse_count, 0) as rank_worst
+    from {{ ref('int_standings') }} as own
+    left join decided on {{ same('own', 'decided', key) }}
 )
 
 select
@@ -46,9 +56,7 @@ select
     {% for name, bound in [('rank_best', 'least'), ('rank_worst', 'greatest')] %}
         case
             when standings.group_rank is not null
-                then cast(
-                    {{ bound }}(standings.group_rank, coalesce(ranges.{{ name }}, 1)) as integer
-                )
+                then cast({{ bound }}(standings.group_rank, standings.{{ name }}) as integer)
         end as {{ name }},
     {% endfor %}
     standings.item_count,
@@ -63,8 +71,7 @@ select
     standings.missing_count,
     standings.is_finished,
     standings.run_id
-from {{ ref('int_standings') }} as standings
-left join ranges on {{ same('standings', 'ranges', key) }}
+from standings
 left join {{ ref('int_spending') }} as spending on {{ same('standings', 'spending', key) }}
 left join {{ ref('stg_grade_bands') }} as grades
     on {{ on_step(rounded_mean(judge_score, 'standings.item_count'), 'grades') }}

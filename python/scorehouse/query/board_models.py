@@ -15,10 +15,11 @@ from scorehouse.store.udf import register
 
 SCHEMA = "memory.sliced"
 _MACROS = ("arithmetic", "draws", "engines", "joins", "moments", "scoring", "slices")
+_OF_NO_ITEM = ("int_boards", "int_metrics")
 
 
 class BoardModels:
-    """A model reads what is already in `SCHEMA`, and otherwise the published table."""
+    """A model reads what is in `SCHEMA`, and the published policy. Any other input is run first."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection, self._project = connection, project_directory()
@@ -34,8 +35,14 @@ class BoardModels:
     def run(self, names: Collection[str]) -> None:
         for name in names:
             [file] = self._project.glob(f"models/*/*/{name}.sql")
-            self.make(name, self._render(file.read_text("utf-8"), ref=self._relation))
+            model = file.read_text("utf-8")
+            self.make(name, self._render(model, ref=self._relation, config=lambda **_: ""))
 
     def _relation(self, name: str) -> str:
-        published = "policy" if name.startswith("stg_") else "intermediate"
-        return f"{SCHEMA if name in self._made else published}.{name}"
+        if name not in self._made:
+            if name.startswith("stg_"):
+                return f"policy.{name}"
+            if name in _OF_NO_ITEM:
+                return f"intermediate.{name}"
+            self.run((name,))
+        return f"{SCHEMA}.{name}"

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from scorehouse.stats.arrays import Floats, Integers, Labels, Notes, first_note
+from scorehouse.stats.arrays import Floats, Integers, Labels, Notes, first_note, sum_by
 from scorehouse.stats.graphs import components, link_matrix, members_of_each, solve_centred
 
 MEAN_RATING = 1000
@@ -106,22 +106,26 @@ def information(wins: Floats, chances: Floats) -> Floats:
 
 def _fit(wins: Floats) -> Floats:
     """Return the log strengths, with mean 0, by Newton's method with a line search."""
-    logits = np.zeros(len(wins))
+    winner, loser = np.nonzero(wins)  # among many models, most pairs never meet
+    won, size = wins[winner, loser], len(wins)
+
+    def log_likelihood(logits: Floats) -> float:
+        return float((won * special.log_expit(logits[winner] - logits[loser])).sum())
+
+    logits, weights = np.zeros(size), np.zeros_like(wins)
     for _ in range(_MAX_STEPS):
-        chances = win_chances(logits)
-        surprise = wins * chances.T
-        step = solve_centred(information(wins, chances), (surprise - surprise.T).sum(axis=1))
+        lead = logits[winner] - logits[loser]
+        surprise = won * special.expit(-lead)
+        weights[winner, loser] = surprise * special.expit(lead)
+        slope = sum_by(winner, surprise, size) - sum_by(loser, surprise, size)
+        step = solve_centred(weights + weights.T, slope)
         length = np.abs(step).max()
         if length > _SAFE_STEP:
             step *= min(1, _LONGEST_STEP / length)
-            before = _log_likelihood(wins, logits)
-            while np.abs(step).max() > _SAFE_STEP and _log_likelihood(wins, logits + step) < before:
+            before = log_likelihood(logits)
+            while np.abs(step).max() > _SAFE_STEP and log_likelihood(logits + step) < before:
                 step /= 2
         logits += step
         if length < _CONVERGED:
             break
     return logits
-
-
-def _log_likelihood(wins: Floats, logits: Floats) -> float:
-    return float((wins * special.log_expit(logits[:, None] - logits)).sum())

@@ -34,14 +34,15 @@ _FRAME = ("origin", "unit", "end_share")
 _DRAWS = {"n": COUNT, "draws": COUNT} | dict.fromkeys((*_SUMS[1:], *_FRAME), FLOAT)
 _GROUPS = list_of(model=TEXT, comparison_group=SMALL)
 _COMPARISONS = list_of(
-    **PAIR,
+    standing_a=SMALL,
+    standing_b=SMALL,
     shared_count=COUNT,
     difference=FLOAT,
     **LIMITS,
     p_value=FLOAT,
     p_adjusted=FLOAT,
-    verdict=TEXT,
-    method=TEXT,
+    winner=SMALL,
+    is_paired=FLAG,
     note=TEXT,
     comparison_group=SMALL,
 )
@@ -69,19 +70,27 @@ def compare_models(
 ) -> pa.Array:
     own, shared = Entries(models), Entries(pairs)
     names = number_names(own, shared)
-    traits = zip(are_shares.to_pylist(), directions.to_pylist(), strict=True)
-    results = [
-        comparisons.compare_models(
-            comparisons.ModelSamples(
-                model["model"], model["stratum"], _moments(model), model["comparison_group"]
-            ),
-            comparisons.PairSamples(pair["model_a"], pair["model_b"], _moments(pair), pair["n"]),
-            is_rate,
-            {HIGHER: 1, LOWER: -1}.get(direction, 0),
-        )
-        for model, pair, (is_rate, direction) in zip(own.rows(), shared.rows(), traits, strict=True)
-    ]
-    return to_lists([vars(result) for result in results], _COMPARISONS, names)
+    traits = (are_shares.to_pylist(), directions.to_pylist())
+    return to_lists(list(map(_compared, own.rows(), shared.rows(), *traits)), _COMPARISONS, names)
+
+
+def _compared(models: Columns, pairs: Columns, is_rate: bool, direction: str) -> Columns:
+    result = comparisons.compare_models(
+        comparisons.ModelSamples(
+            models["model"], models["stratum"], _moments(models), models["comparison_group"]
+        ),
+        comparisons.PairSamples(pairs["model_a"], pairs["model_b"], _moments(pairs), pairs["n"]),
+        is_rate,
+        {HIGHER: 1, LOWER: -1}.get(direction, 0),
+    )
+    standing_of = np.zeros(models["model"].max(initial=0) + 1, dtype=np.int64)
+    standing_of[models["model"]] = models["standing_no"]
+    return vars(result) | {
+        "standing_a": standing_of[result.model_a],
+        "standing_b": standing_of[result.model_b],
+        "winner": (result.verdict == "a_better") * 1 - (result.verdict == "b_better"),
+        "is_paired": result.method == "paired",
+    }
 
 
 def comparison_groups(links: pa.Array, pairs: pa.Array) -> pa.Array:
@@ -124,7 +133,7 @@ BOARD_UDFS = (
         (
             FLAG,
             TEXT,
-            list_of(model=TEXT, comparison_group=SMALL, stratum=TEXT, **_DRAWS),
+            list_of(model=TEXT, standing_no=SMALL, comparison_group=SMALL, stratum=TEXT, **_DRAWS),
             list_of(**PAIR, **_DRAWS),
         ),
         _COMPARISONS,
