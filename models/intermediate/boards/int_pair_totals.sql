@@ -3,8 +3,47 @@
 {% set items = ref('int_counted_items') %}
 {% set slices = slices(ref('stg_time_windows')) %}
 {% set unit = 'greatest(a.unit, b.unit)' %}
+{% set traits = [
+    'board', 'category', 'model', 'is_listed', 'stratum', 'first_window_no', 'last_window_no',
+    'cluster_id', 'weight', 'origin', 'unit', 'end_share',
+] %}
 
-with by_item as (
+-- Pairs of items far outnumber items, so one number stands for all their traits while they meet.
+with kinds as (
+    select
+        *,
+        cast(row_number() over (order by {{ traits | join(', ') }}) as integer) as kind_no,
+        cast(dense_rank() over (order by board, category) as integer) as category_no
+    from (select distinct {{ traits | join(', ') }} from {{ items }}) as seen
+),
+
+scores as (
+    select
+        kinds.kind_no,
+        kinds.category_no,
+        items.item_id,
+        items.score - items.origin as score,
+        items.unit
+    from {{ items }} as items
+    inner join kinds
+        on
+            {% for name in traits -%}
+                items.{{ name }} is not distinct from kinds.{{ name }}{{ ' and' if not loop.last }}
+            {% endfor %}
+),
+
+sums as (
+    select
+        a.kind_no as kind_a,
+        b.kind_no as kind_b,
+        {{ item_sums('a.score / ' ~ unit ~ ' - b.score / ' ~ unit) }}
+    from scores as a
+    inner join scores as b
+        on {{ same('a', 'b', ['category_no', 'item_id']) }} and a.kind_no < b.kind_no
+    group by 1, 2
+),
+
+by_item as (
     select
         a.board,
         a.category,
@@ -16,15 +55,14 @@ with by_item as (
         least(a.last_window_no, b.last_window_no) as last_window_no,
         least(a.cluster_id, b.cluster_id) as cluster_id,
         least(a.weight, b.weight) as weight,
-        max(a.origin - b.origin) as origin,
-        max({{ unit }}) as unit,
-        max(greatest(a.end_share, b.end_share)) as end_share,
-        {{ item_sums('(a.score - a.origin) / ' ~ unit ~ ' - (b.score - b.origin) / ' ~ unit) }}
-    from {{ items }} as a
-    inner join {{ items }} as b
-        on {{ same('a', 'b', ['board', 'category', 'item_id']) }} and a.model < b.model
-    where a.first_window_no <= b.last_window_no and b.first_window_no <= a.last_window_no
-    group by 1, 2, 3, 4, 5, 6, 7, 8, 9, 10
+        a.origin - b.origin as origin,
+        {{ unit }} as unit,
+        greatest(a.end_share, b.end_share) as end_share,
+        sums.n, sums.total, sums.squares
+    from sums
+    inner join kinds as a on sums.kind_a = a.kind_no
+    inner join kinds as b on sums.kind_b = b.kind_no
+    where a.model < b.model
 ),
 
 -- Evaluations have ids of their own, and meet by task: each model's mean for it, within a slice.
