@@ -37,7 +37,8 @@ A join that changes no row, but makes DuckDB hand the next UDF one `batch_no` at
 plain equality, or no join, it passes up to 2,048 rows at once, however large their results.
 #}
 {% macro one_batch_at_a_time(rows) -%}
-    inner join (select distinct batch_no from {{ rows }}) as batches on {{ rows }}.batch_no - batches.batch_no = 0
+    inner join (select distinct batch_no from {{ rows }} as numbered) as batches
+        on {{ rows }}.batch_no - batches.batch_no = 0
 {%- endmacro %}
 
 

@@ -21,4 +21,6 @@ select
 from {{ ref('int_pair_tests') }} as tests
 inner join {{ ref('int_standings') }} as a on tests.standing_a = a.standing_no
 inner join {{ ref('int_standings') }} as b
-    on tests.standing_b = b.standing_no and {{ same('a', 'b', ['board', 'time_window', 'category']) }}
+    on
+        tests.standing_b = b.standing_no
+        and {{ same('a', 'b', ['board', 'time_window', 'category']) }}

@@ -27,8 +27,9 @@ scores as (
     from {{ items }} as items
     inner join kinds
         on
-            {% for name in traits -%}
-                items.{{ name }} is not distinct from kinds.{{ name }}{{ ' and' if not loop.last }}
+            items.board = kinds.board
+            {% for name in traits[1:] %}
+                and items.{{ name }} is not distinct from kinds.{{ name }}
             {% endfor %}
 ),
 

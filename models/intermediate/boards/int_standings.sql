@@ -42,13 +42,14 @@ described as (
         coalesce(runs.is_finished, true) as is_finished,
         model_groups.comparison_group,
         -- Two windows hold the same items if these agree. `(all)` rests on the whole board.
-        {% for bound in ['max(totals.first_window_no)', 'min(totals.last_window_no)'] %}
-            case
-                when totals.category = '(all)'
-                    then {{ bound }} over (partition by totals.board, totals.time_window)
-                else {{ bound }} over (partition by totals.{{ key[:3] | join(', totals.') }})
-            end as {{ 'shared_from' if loop.first else 'shared_to' }}{{ ',' if loop.first }}
-        {% endfor %}
+        case
+            when totals.category = '(all)' then max(totals.first_window_no) over whole_board
+            else max(totals.first_window_no) over own_category
+        end as shared_from,
+        case
+            when totals.category = '(all)' then min(totals.last_window_no) over whole_board
+            else min(totals.last_window_no) over own_category
+        end as shared_to
     from {{ ref('int_totals') }} as totals
     inner join {{ ref('int_boards') }} as boards on totals.board = boards.board
     inner join {{ ref('int_groups') }} as model_groups on {{ same('totals', 'model_groups', key) }}
@@ -56,6 +57,9 @@ described as (
         on totals.board = 'metrics' and totals.category = metrics.category
     left join incomplete on {{ same('totals', 'incomplete', key) }}
     left join runs on {{ same('totals', 'runs', key) }}
+    window
+        whole_board as (partition by totals.board, totals.time_window),
+        own_category as (partition by totals.board, totals.time_window, totals.category)
 ),
 
 estimated as (
