@@ -7,5 +7,6 @@ select
     model,
     score,
     final_rank,
-    comparison_group
+    comparison_group,
+    rank_worst
 from {{ source('raw', 'leaderboard_history') }}

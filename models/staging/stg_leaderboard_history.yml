@@ -12,3 +12,4 @@ models:
       - {name: score, description: "The board's own figure: normalized Borda or pass rate from 0 to 1, or a mean score out of 10."}
       - {name: final_rank, description: "The rank within the board, window and category, from 1. Equal scores share a rank: 1, 1, 3."}
       - {name: comparison_group, description: "The group that it was ranked in. Null for a build of release 0.1."}
+      - {name: rank_worst, description: "The worst rank in its group that the data allows; 1 for an established leader. Null for a build of release 0.1."}

@@ -260,6 +260,11 @@ def test_a_rename_by_splitting_is_no_change_of_leader(third):
     assert back.select("model", "change").rows() == [("mild [prompt=v2]", "merged")]
 
 
+def test_passing_a_leader_that_one_council_made_is_no_change_of_leader(second):
+    done = command(second, "diff", "--fail-on", "leader-change")
+    assert done.stdout.startswith("PASS") and "2 to 1" in done.stdout
+
+
 def test_diff_is_never_silently_empty(third):
     assert "Nothing moves" in command(third, "diff", "4", "4").stdout
     done = command(third, "diff", "--window", "all", "--category", "coding", "--format", "json")

@@ -105,7 +105,8 @@ def test_a_pull_request_is_gated_on_mains_home_and_told_why(jobs):
     comment = pull.text("comment.md")
     assert comment == pull.text("step-summary.md")
     assert "FAIL: ci-2-1 (ours) against ci-1-1 (ours)." in comment
-    assert "FAIL: a leader changed." in comment and "now steady is first." in comment
+    assert "FAIL: a leader changed." in comment
+    assert "suites, (all), all: ours had an established lead, and now steady is first." in comment
     outcome = json.loads(pull.text("refresh.json"))
     assert (outcome["previous_build_id"], outcome["build_id"], outcome["was_full"]) == (1, 2, False)
     assert outcome["records_read"] == 30, "the inbox was read again at its new path"

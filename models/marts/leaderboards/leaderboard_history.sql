@@ -8,7 +8,8 @@ select
     model,
     score,
     final_rank,
-    comparison_group
+    comparison_group,
+    rank_worst
 from {{ ref('stg_leaderboard_history') }}
 
 union all
@@ -21,6 +22,7 @@ select
     boards.model,
     boards.score,
     boards.final_rank,
-    boards.comparison_group
+    boards.comparison_group,
+    boards.rank_worst
 from {{ ref('leaderboards') }} as boards
 cross join {{ ref('stg_settings') }} as settings

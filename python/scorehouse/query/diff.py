@@ -15,16 +15,13 @@ from scorehouse.store.marts import Marts, Rows
 
 LATEST, PREVIOUS = "latest", "previous"
 Build = dict[str, Any]
-# Release 0.1 kept no groups, so its builds take the published one's. History that has no
-# `rank_worst` gets nulls for it.
+# Release 0.1 kept no groups, so its builds take the published one's.
 _STANDINGS = """
 select
     history.* exclude (comparison_group),
     coalesce(history.comparison_group, today.comparison_group) as comparison_group,
     null as grade
-from (
-    from marts.leaderboard_history union all by name select null::integer as rank_worst where false
-) as history
+from marts.leaderboard_history as history
 left join marts.leaderboards as today using (board, time_window, category, model)
 where history.build_id = {build_id}
 """

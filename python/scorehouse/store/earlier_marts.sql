@@ -8,7 +8,8 @@ create schema memory.policy;
 create view memory.audit.problems as select *, false as is_resolved from scorehouse.audit.problems;
 
 create view memory.marts.leaderboard_history as
-select *, null::integer as comparison_group from scorehouse.marts.leaderboard_history;
+select *, null::integer as comparison_group, null::integer as rank_worst
+from scorehouse.marts.leaderboard_history;
 
 create view memory.policy.time_windows as
 select time_window, band as window_no, band_starts_at as starts_at from scorehouse.policy.time_windows;

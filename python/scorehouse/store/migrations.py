@@ -115,6 +115,7 @@ alter table raw.records add column is_unfinished boolean;
 alter table raw.responses add column variant varchar;
 alter table raw.judgements add column variant varchar;
 alter table raw.leaderboard_history add column comparison_group integer;
+alter table raw.leaderboard_history add column rank_worst integer;
 alter table raw.tombstones add column is_whole_attempt boolean;
 update raw.tombstones set is_whole_attempt = true;
 alter table raw.meta add column withholds_text boolean;

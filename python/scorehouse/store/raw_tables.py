@@ -314,6 +314,7 @@ _ACCOUNT_TABLES = (
         Field("score", "double", nullable=True),
         Field("final_rank", "integer", nullable=True),
         Field("comparison_group", "integer", nullable=True),  # null from format version 1
+        Field("rank_worst", "integer", nullable=True),  # likewise
     ),
 )
 
