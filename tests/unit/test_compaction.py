@@ -82,6 +82,7 @@ def test_a_rewrite_keeps_rows_comments_views_indexes_and_constraints(connection,
         comment on table own.teams is 'table';
         comment on column own.counted.n is 'column';
         use memory;
+        checkpoint db;
     """)
     assert not is_wasteful(connection, "db")
     rewrite(connection, "db", path)

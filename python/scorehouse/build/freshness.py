@@ -8,13 +8,14 @@ from pathlib import Path
 import duckdb
 import msgspec
 
-from scorehouse.build import changes, relations
+from scorehouse.build import changes
 from scorehouse.build.history import SUCCESS
+from scorehouse.build.publishing import check_views
 from scorehouse.build.request import SPARK, BuildRequest, Rules
 from scorehouse.errors import BuildError
 from scorehouse.policy.model import fingerprint
 from scorehouse.store.clock import utc_now
-from scorehouse.store.connection import Connection, scalar
+from scorehouse.store.connection import Connection, attach, connect, scalar
 from scorehouse.store.home import Home
 from scorehouse.store.receipt import hash_of_file, read_receipt, write_receipt
 
@@ -59,7 +60,9 @@ def confirm_published(connection: Connection, request: BuildRequest) -> int | No
         if has_log or receipt.published != hash_of_file(home.published):
             return None
         if request.engine == SPARK:
-            relations.check_views(home.published)
+            with connect() as client:
+                attach(client, home.published, "scorehouse", read_only=True)
+                check_views(client)
         write_receipt(home, msgspec.structs.replace(receipt, confirmed_at=utc_now()))
         return receipt.build_id
     return None

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import duckdb
@@ -16,7 +15,7 @@ import msgspec
 
 from scorehouse.build.own_package import OWN_PACKAGE
 from scorehouse.errors import BuildError
-from scorehouse.store.connection import Connection, attach, connect, identifier
+from scorehouse.store.connection import Connection, identifier
 
 Name = tuple[str, str, str]  # database, schema and name, in lower case
 
@@ -120,22 +119,6 @@ def drop(connection: Connection, names: Iterable[Name]) -> set[Name]:
                 connection.execute(f"drop {kinds[name]} {quoted(name)}")
                 left.remove(name)
     return left
-
-
-def check_views(path: Path) -> None:
-    """Refuse a file with a view that a plain client could not read."""
-    with connect() as client:
-        attach(client, path, "scorehouse", read_only=True)
-        views = "select schema_name, view_name from duckdb_views() where not internal"
-        for name in client.execute(views).fetchall():
-            try:
-                client.execute(f"describe from scorehouse.{quoted(name)}")
-            except duckdb.Error as error:
-                raise BuildError(
-                    f"the view {'.'.join(name)} would not work in the published file, which has "
-                    "no raw or staging tables and none of scorehouse's functions. Make it a table, "
-                    f"with config(materialized='table'). ({str(error).splitlines()[0]})"
-                ) from None
 
 
 def existing(connection: Connection) -> dict[Name, str]:

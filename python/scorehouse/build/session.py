@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from scorehouse.build.freshness import inputs_hash
 from scorehouse.build.leftovers import remove_spark_files
 from scorehouse.build.plan import Plan, Step
 from scorehouse.build.policy_tables import write_policy_tables
+from scorehouse.build.publishing import copy_to_disk, copy_while_checking
 from scorehouse.build.relations import Name, Relation
 from scorehouse.build.request import DUCKDB, BuildRequest, Rules
 from scorehouse.build.selection import CannotLeaveOutError, Selection
@@ -33,7 +33,7 @@ from scorehouse.store.connection import (
 from scorehouse.store.damage import bad_blocks
 from scorehouse.store.home import Home
 from scorehouse.store.raw import attach_raw
-from scorehouse.store.receipt import Receipt, hash_of_file, write_receipt
+from scorehouse.store.receipt import Receipt, write_receipt
 
 # The disposable databases, by the name that models know them by.
 _SCHEMAS = {
@@ -210,15 +210,7 @@ class BuildSession:
             }
             changes.mark_built(connection, build.token, build.recipe, build.digests, optional)
             history.keep_leaderboards(connection, build.build_id)
-            if build.must_rewrite:
-                rewrite(connection, "scorehouse", self._path("scorehouse"))
-            else:
-                self._compact("scorehouse")
-            connection.execute("checkpoint scorehouse")
-            connection.execute("detach scorehouse")
-            shutil.copyfile(self._path("scorehouse"), copy)
-            relations.check_views(copy)
-            receipt = Receipt(build.build_id, build.token, build.inputs, hash_of_file(copy))
+            receipt = Receipt(build.build_id, build.token, build.inputs, self._copy_out(copy))
             replace_durably(copy, self.home.published)
         except (duckdb.Error, OSError, BuildError) as error:
             copy.unlink(missing_ok=True)
@@ -231,8 +223,24 @@ class BuildSession:
             remove_spark_files(self.home)
         return build.build_id
 
+    def _copy_out(self, copy: Path) -> str:
+        """Detach the build file and copy it. Return the copy's hash."""
+        path, close = self._path("scorehouse"), "checkpoint scorehouse; detach scorehouse"
+        if self._build.must_rewrite:
+            rewrite(self.connection, "scorehouse", path)
+        self.connection.execute(close)
+        digest, wastes_space = copy_while_checking(path, copy)
+        if not wastes_space:
+            return digest
+        copy.unlink()  # to leave room
+        self._attach("scorehouse")
+        self._compact("scorehouse")
+        self.connection.execute(close)
+        return copy_to_disk(path, copy)
+
     def _compact(self, name: str) -> None:
         with suppress(duckdb.Error, OSError):  # a file that is too large still serves
+            self.connection.execute(f"checkpoint {name}")
             if is_wasteful(self.connection, name):
                 rewrite(self.connection, name, self._path(name))
 

@@ -45,8 +45,7 @@ order by row_group_id, segment_id
 
 
 def is_wasteful(connection: Connection, name: str) -> bool:
-    """Return whether an attached database is worth rewriting. It is checkpointed first."""
-    connection.execute(f"checkpoint {name}")
+    """Return whether an attached database is worth rewriting, as of its last checkpoint."""
     [(block_size, free_blocks)] = connection.execute(
         "select block_size, free_blocks from pragma_database_size() where database_name = ?", [name]
     ).fetchall()
