@@ -13,6 +13,7 @@ import click
 import duckdb
 import msgspec
 from dbt.adapters.duckdb.plugins import BasePlugin
+from threadpoolctl import threadpool_limits
 
 from scorehouse.build import history, relations, retry
 from scorehouse.build.commission import Commission
@@ -74,6 +75,8 @@ class Plugin(BasePlugin):  # type: ignore[misc,unused-ignore]
     def configure_connection(self, conn: Connection) -> None:
         self._connection = conn.cursor()
         register(conn, BUILD_UDFS)
+        # DuckDB has the cores, and BLAS threads that spin for one make a fit ten times slower.
+        threadpool_limits(1, "blas")
         text = conn.sqltype("varchar")
         conn.create_function("scorehouse_step", self._step, [text, text], text, side_effects=True)
 

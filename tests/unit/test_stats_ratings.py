@@ -1,8 +1,8 @@
 import csv
-import ctypes
 import math
 from itertools import combinations
 
+import duckdb
 import evalica
 import numpy as np
 import pytest
@@ -10,7 +10,9 @@ import statsmodels.api as sm
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
+from threadpoolctl import threadpool_info, threadpool_limits
 
+from scorehouse.plugin import Plugin
 from scorehouse.stats.ratings import Games, fit_ratings
 from scorehouse.stats.sandwich import EventGames, rating_intervals
 from support.corpus import CORPUS, needs_corpus
@@ -190,11 +192,8 @@ def test_any_games_give_limits_around_the_rating_or_a_reason(results):
         )
 
 
-@pytest.mark.parametrize("arguments", [("fit_ratings", []), ("rating_intervals", [], [], [])])
-def test_a_fit_leaves_blas_one_thread_however_it_was_started(arguments):
-    blas = ctypes.CDLL(np.linalg._umath_linalg.__file__)
-    if not hasattr(blas, "scipy_openblas_get_num_threads64_"):
-        pytest.skip("numpy is built on another BLAS")
-    blas.scipy_openblas_set_num_threads64_(2)
-    call(*arguments)
-    assert blas.scipy_openblas_get_num_threads64_() == 1
+def test_a_build_leaves_blas_one_thread_however_it_was_started():
+    with threadpool_limits(2, "blas"), duckdb.connect() as connection:
+        Plugin("scorehouse", {}).configure_connection(connection)
+        pools = [each for each in threadpool_info() if each["user_api"] == "blas"]
+        assert {each["num_threads"] for each in pools} == {1}

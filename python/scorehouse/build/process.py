@@ -27,6 +27,7 @@ def skip_unused_libraries() -> None:
 
 def tune_for_landing() -> None:
     skip_unused_libraries()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle ones spin, here and in the worker
     # Batches are small, and the writer and dbt keep the other cores busy.
     if (os.cpu_count() or 1) <= 2:
         os.environ.setdefault("POLARS_MAX_THREADS", "1")

@@ -35,7 +35,6 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000  # dbt makes thousands for each statement
 
 
 def main() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # DuckDB has the cores already
     channel = os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # stray prints must not reach the parent
     request = msgspec.json.decode(sys.stdin.readline(), type=BuildRequest)

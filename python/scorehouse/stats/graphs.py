@@ -7,6 +7,7 @@ import numpy as np
 from scorehouse.stats.arrays import Flags, Floats, Integers, ordered_sum_by, sum_by
 
 _SETTLED = 1e-16  # what may be left unexplained, as a share of the totals
+_STEPS_A_NODE = 1000  # one would do, but for rounding
 
 
 def link_matrix(a: Integers, b: Integers, weight: Floats, size: int) -> Floats:
@@ -76,7 +77,9 @@ def solve_on_links(a: Integers, b: Integers, weight: Floats, totals: Floats) -> 
     # Rounding leaves a constant in the residual, which no step could remove.
     solution, direction, residual = np.zeros(size), np.zeros(size), centred(centred(totals))
     goal, last_misfit = _SETTLED * np.abs(totals / degree).max(initial=0), np.inf
-    while np.abs(step := residual / degree).max(initial=0) > goal:
+    for _ in range(_STEPS_A_NODE * (size + 1)):
+        if np.abs(step := residual / degree).max(initial=0) <= goal:
+            return centred(solution)
         misfit = (residual * step).sum()
         direction = step + misfit / last_misfit * direction
         gaps = direction[a] - direction[b]
@@ -84,7 +87,7 @@ def solve_on_links(a: Integers, b: Integers, weight: Floats, totals: Floats) -> 
         length, last_misfit = misfit / (flow * gaps).sum(), misfit
         solution += length * direction
         residual = centred(residual - length * (sum_by(a, flow, size) - sum_by(b, flow, size)))
-    return centred(solution)
+    raise ArithmeticError("the offsets did not settle")
 
 
 def linked_groups(a: Integers, b: Integers, member_count: int) -> Integers:

@@ -44,7 +44,11 @@ def register(connection: duckdb.DuckDBPyConnection, udfs: Iterable[Udf]) -> None
 
 def _with_plain_arrays(udf: Udf) -> Callable[..., pa.Array]:
     def call(*columns: pa.ChunkedArray) -> pa.Array:
-        return udf.function(*(column.combine_chunks() for column in columns))
+        # Combining copies even a lone chunk.
+        arrays = (
+            each.chunk(0) if each.num_chunks == 1 else each.combine_chunks() for each in columns
+        )
+        return udf.function(*arrays)
 
     # DuckDB counts a function's parameters from its signature.
     call.__signature__ = inspect.Signature(  # type: ignore[attr-defined]

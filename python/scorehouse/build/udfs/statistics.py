@@ -7,7 +7,6 @@ from dataclasses import fields
 import numpy as np
 import pyarrow as pa
 
-from scorehouse.build.udfs.blas import use_one_thread
 from scorehouse.build.udfs.nested import (
     Columns,
     Entries,
@@ -91,7 +90,6 @@ def position_effect(cells: pa.Array, worth: pa.Array) -> pa.Array:
 
 
 def fit_ratings(pairs: pa.Array) -> pa.Array:
-    use_one_thread()
     entries = Entries(pairs)
     names = number_names(entries)
     fitted = [vars(ratings.fit_ratings(_games(row))) for row in entries.rows()]
@@ -106,7 +104,6 @@ def rating_scatter(games: pa.Array, slice_ratings: pa.Array) -> pa.Array:
 
 
 def rating_intervals(pairs: pa.Array, fitted: pa.Array, scatter: pa.Array) -> pa.Array:
-    use_one_thread()
     entries = (
         Entries(pairs),
         Entries(fitted, skipped=("note",)),
