@@ -15,17 +15,13 @@ pytestmark = needs_corpus
 SCORE_MARTS = ("council_results", "rubric_scores", "case_results", "judge_scores")
 
 
-def built(home, path):
-    home.mkdir(exist_ok=True)
-    # Later than every sample, whatever the machine's clock says.
-    (home / "scorehouse.toml").write_text('as_of = "2030-01-01T00:00:00Z"\n')
-    Warehouse(home).refresh([path])
-    return home
-
-
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
-    return built(tmp_path_factory.mktemp("corpus"), CORPUS)
+    home = tmp_path_factory.mktemp("corpus")
+    # Later than every sample, whatever the machine's clock says.
+    (home / "scorehouse.toml").write_text('as_of = "2030-01-01T00:00:00Z"\n')
+    Warehouse(home).refresh([CORPUS])
+    return home
 
 
 def each_entry(*formats, having=None):
@@ -152,14 +148,16 @@ def test_normalized_borda_is_the_win_rate(home, entry):
 
 
 @each_entry("battles", having="bradley_terry")
-def test_ratings_match_the_published_strengths(tmp_path, entry):
+def test_ratings_match_the_published_strengths(home, entry):
     found = rows(
-        built(tmp_path, CORPUS / entry["path"]),
+        home,
         "from marts.council_ratings where time_window = 'all' and category = '(all)'",
     )
     points = {model: 400 * log10(s) for model, s in entry["expect"]["bradley_terry"].items()}
     expected = {model: 1000 + p - fmean(points.values()) for model, p in points.items()}
-    assert by_model(found, "rating") == pytest.approx(expected, abs=0.5)
+    [group] = {row["component"] for row in found if row["model"] in points}
+    own = [row for row in found if row["component"] == group]
+    assert by_model(own, "rating") == pytest.approx(expected, abs=0.5)
 
 
 def test_every_sample_is_loaded_as_its_format_and_adds_up(home):

@@ -26,12 +26,14 @@ DAMAGE = {
 }
 
 
-@pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("damage")
-    records = [council(f"q{number}") for number in range(3)] + [judgement("e1")]
-    command(folder / "home", "refresh", write_lines(folder / "log.jsonl", records))
-    return folder / "home"
+def load_share(warehouse):
+    records = [council(f"d{number}") for number in range(3)] + [judgement("d3")]
+    warehouse.load(write_lines(warehouse.home / "log.jsonl", records))
+
+
+@pytest.fixture
+def built(small_home):
+    return small_home
 
 
 @pytest.fixture
@@ -54,8 +56,10 @@ def spoil(path, table):
     path.write_bytes(data)
 
 
-def test_a_sound_file_does_not_look_damaged(built):
-    assert [path for path in built.rglob("*.duckdb") if looks_damaged(path)] == []
+def test_a_sound_file_does_not_look_damaged(built, tmp_path):
+    Warehouse(tmp_path).load([council("d1")])  # after several loads, raw has unused blocks
+    files = [tmp_path / "raw.duckdb", built / "scorehouse.duckdb", *built.glob("build/*.duckdb")]
+    assert [path for path in files if looks_damaged(path)] == []
 
 
 @pytest.mark.parametrize("key", ["", "primary key"])
@@ -107,7 +111,7 @@ def test_damage_that_shows_at_a_later_read_of_the_marts_is_named(home, tmp_path)
     warehouse = Warehouse(home)
     for call in (
         lambda: warehouse.sql("from council_results", raw=True),
-        lambda: warehouse.explain("q1"),
+        lambda: warehouse.explain("d1"),
         lambda: warehouse.export(tmp_path / "exported"),
     ):
         with pytest.raises(

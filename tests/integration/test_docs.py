@@ -18,9 +18,11 @@ from scorehouse.policy import load_policy
 from scorehouse.policy.load import LAYOUTS
 from scorehouse.policy.settings import Settings
 from support.made_up import case, council
-from support.warehouses import PROJECT, command, published, write_lines
+from support.warehouses import PROJECT, published, write_lines
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+REFRESH_OF_A_PATH = re.compile(r"(.*)^scorehouse refresh (\w\S*)$", re.DOTALL | re.MULTILINE)
+PYTHON = (sys.executable, "-c")
 
 
 def blocks(label, pages=PAGES):
@@ -29,29 +31,21 @@ def blocks(label, pages=PAGES):
     return [textwrap.dedent(code) for page in pages for code in pattern.findall(page.read_text())]
 
 
-@pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    home = tmp_path_factory.mktemp("docs") / "demo"
-    command(home, "demo")
-    return home
-
-
-@pytest.fixture
-def shell(demo, tmp_path):
-    """Run a script in a folder of its own, with a copy of the demo as the warehouse."""
-    shutil.copytree(demo, tmp_path / "evals")
-    shutil.copytree(PROJECT / "docs" / "examples", tmp_path / "docs" / "examples")
-    write_lines(tmp_path / "logs" / "councils.jsonl", [council("q1")])
+def shell_in(folder, home):
+    """Return a function that runs a script in the folder, with a copy of `home` as its home."""
+    shutil.copytree(home, folder / "evals")
+    shutil.copytree(PROJECT / "docs" / "examples", folder / "docs" / "examples")
+    write_lines(folder / "logs" / "councils.jsonl", [council("q1")])
     environment = {
         **os.environ,
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-        "HOME": str(tmp_path),
-        "SCOREHOUSE_HOME": str(tmp_path / "evals"),
+        "HOME": str(folder),
+        "SCOREHOUSE_HOME": str(folder / "evals"),
     }
 
     def run(script, expect=0, program=("sh", "-ec"), **more):
         done = subprocess.run(
-            [*program, script], cwd=tmp_path, env=environment | more, capture_output=True, text=True
+            [*program, script], cwd=folder, env=environment | more, capture_output=True, text=True
         )
         assert done.returncode == expect, f"{script}\n{done.stdout}\n{done.stderr}"
         return done.stdout
@@ -59,19 +53,42 @@ def shell(demo, tmp_path):
     return run
 
 
+@pytest.fixture(scope="module")
+def followed(demo, tmp_path_factory):
+    """The demo and all that the pages refresh, built at once. Their own refreshes find it there."""
+    folder = tmp_path_factory.mktemp("docs")
+    run = shell_in(folder, demo[0])
+    for script in blocks("sh"):
+        if found := REFRESH_OF_A_PATH.match(script):
+            run(f"{found[1]}scorehouse load {found[2]}")
+    for program in blocks("python"):
+        if "warehouse.refresh(" in program:
+            run(program.replace(".refresh(", ".load("), program=PYTHON)
+    run("scorehouse refresh")
+    return folder / "evals"
+
+
+@pytest.fixture
+def shell(demo, tmp_path):
+    return shell_in(tmp_path, demo[0])
+
+
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks("sh", [p])], ids=lambda p: p.name)
-def test_a_pages_commands_run(page, shell):
-    printed = "".join(shell(f"exec 2>&1\n{script}") for script in blocks("sh", [page]))
+def test_a_pages_commands_run(page, demo, followed, tmp_path):
+    scripts = blocks("sh", [page])
+    shell = shell_in(tmp_path, followed if any(map(REFRESH_OF_A_PATH.match, scripts)) else demo[0])
+    printed = "".join(shell(f"exec 2>&1\n{script}") for script in scripts)
     if page.name in ("two-prompts.md", "cases.md"):
         shown = blocks("text", [page])
         assert shown and all(output in printed for output in shown), printed
 
 
-def test_python_and_sql_examples_run(shell, demo):
+def test_python_and_sql_examples_run(demo, followed, tmp_path):
+    shell = shell_in(tmp_path, followed)
     for program in blocks("python"):
-        shell(program, program=(sys.executable, "-c"))
+        shell(program, program=PYTHON)
     for query in blocks("sql"):
-        assert published(demo, query), query
+        assert published(demo[0], query), query
 
 
 def test_example_records_and_policy_are_accepted(tmp_path):

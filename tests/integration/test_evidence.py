@@ -7,13 +7,13 @@ import random
 
 import pytest
 
-from support.warehouses import command, published, write_lines
+from support.warehouses import published, write_lines
 
 SEEDS = range(6)
 SHAPES = {
     "right": lambda dice, skill: float(dice.random() < 0.3 + skill / 2),
     "overlap": lambda dice, skill: dice.betavariate(2 + 4 * skill, 2),
-    "stars": lambda dice, skill: dice.randint(1, 3 + round(2 * skill)),
+    "rating": lambda dice, skill: dice.randint(1, 3 + round(2 * skill)),
     "gain": lambda dice, skill: dice.gauss(40 * skill, 15),
 }
 
@@ -63,19 +63,20 @@ def records(seed, copy):
         }
 
 
-@pytest.fixture(scope="module")
-def figures(tmp_path_factory):
-    home = tmp_path_factory.mktemp("evidence")
+def load_share(warehouse):
     copies = ("plain", "scorers", "attempts", "votes", "negated")
     everything = [record for seed in SEEDS for copy in copies for record in records(seed, copy)]
-    command(home, "refresh", write_lines(home / "all.jsonl", everything))
+    warehouse.load(write_lines(warehouse.home / "evidence.jsonl", everything))
 
+
+@pytest.fixture
+def figures(figures_home):
     def of(copy, mart, key, columns):
         rows = published(
-            home,
+            figures_home,
             f"select replace(concat_ws(' | ', {key}), ?, '') as key, {columns} from marts.{mart} "
             f"where len(regexp_extract_all(concat({key}), ?)) "
-            f"= len(regexp_extract_all(concat({key}), '[a-z]+ [0-9]'))",
+            f"= nullif(len(regexp_extract_all(concat({key}), '[a-z]+ [0-9]')), 0)",
             [copy, copy + " [0-9]"],
         )
         return {row.pop("key"): row for row in rows}

@@ -47,12 +47,13 @@ STAGES = {
 }
 
 
-@pytest.fixture(scope="module")
-def home(tmp_path_factory):
-    home = tmp_path_factory.mktemp("faults") / "home"
-    write_lines(home / "inbox" / "log.jsonl", [council("first")])
-    command(home, "refresh")
-    return home
+def load_share(warehouse):
+    warehouse.load(write_lines(warehouse.home / "inbox" / "log.jsonl", [council("first")]))
+
+
+@pytest.fixture
+def home(small_home, tmp_path):
+    return shutil.copytree(small_home, tmp_path / "home")
 
 
 def marts_bytes(home):
@@ -109,7 +110,7 @@ def test_a_refresh_killed_at_each_stage_loses_and_doubles_nothing(home, tmp_path
     ) == [{"kept": ["success"]}]
 
 
-def test_a_full_disk_and_a_failing_model_leave_the_marts_and_are_recovered_from(home, tmp_path):
+def test_a_full_disk_and_a_failing_model_are_recovered_from_under_an_open_reader(home, tmp_path):
     good, expected = marts_bytes(home), winners(home)
     path = write_lines(tmp_path / "more.jsonl", [council("more")])
     room = len(good) // 2
@@ -135,8 +136,17 @@ def test_a_full_disk_and_a_failing_model_leave_the_marts_and_are_recovered_from(
     assert "no_such_column" in status(home)["last_failure"]
 
     (home / "build" / "work-build.duckdb").write_bytes(b"damaged" * 1000)
-    command(home, "refresh", path)
+    warehouse, count = Warehouse(home), "select count(*) from marts.council_results"
+    with duckdb.connect(str(home / "scorehouse.duckdb")) as reader:  # not even read-only
+        [(before,)] = reader.execute(count).fetchall()
+        warehouse.refresh(path)
+        assert reader.execute(count).fetchall() == [(before,)]
+    assert warehouse.sql(count).item() == before + 2
     assert winners(home) == sorted([*expected, ("more", "m1")])
+
+    # A build from Python leaves nothing open.
+    opener = "import duckdb, sys; [duckdb.connect(path).close() for path in sys.argv[1:]]"
+    subprocess.run([sys.executable, "-c", opener, *home.rglob("*.duckdb")], check=True)
 
 
 def test_a_second_refresh_exits_3_naming_the_holder(home):
@@ -144,15 +154,3 @@ def test_a_second_refresh_exits_3_naming_the_holder(home):
         assert f"process {os.getpid()}" in command(home, "refresh", expect=3).stderr
         assert f"process {os.getpid()}" in status(home)["held_by"]
     assert status(home)["held_by"] is None
-
-
-def test_an_open_reader_blocks_nothing_and_a_build_from_python_leaves_nothing_open(home, tmp_path):
-    warehouse, count = Warehouse(home), "select count(*) from marts.council_results"
-    with duckdb.connect(str(home / "scorehouse.duckdb")) as reader:  # not even read-only
-        [(before,)] = reader.execute(count).fetchall()
-        warehouse.refresh(write_lines(tmp_path / "new.jsonl", [council("new")]))
-        assert reader.execute(count).fetchall() == [(before,)]
-    assert warehouse.sql(count).item() == before + 2
-
-    opener = "import duckdb, sys; [duckdb.connect(path).close() for path in sys.argv[1:]]"
-    subprocess.run([sys.executable, "-c", opener, *home.rglob("*.duckdb")], check=True)

@@ -13,7 +13,6 @@ from scorehouse.simulation import (
     DEMO_EVALUATION_ID,
     DEMO_EVENT_ID,
     DEMO_REGRESSED_RUN,
-    demo_records,
 )
 from support.warehouses import command, published, write_lines
 
@@ -22,7 +21,7 @@ ODD_SUITE = "a|<b>"
 OUTCOMES = {"P": "pass", "F": "fail", "E": "error"}
 
 
-def run(run_id, days_ago, suites, model="m"):
+def run(run_id, days_ago, suites, model="ours"):
     """Each suite is a string with one letter for each case: Pass, Fail or Error."""
     return [
         {
@@ -38,29 +37,35 @@ def run(run_id, days_ago, suites, model="m"):
     ]
 
 
-@pytest.fixture(scope="module")
-def home(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("gate")
+def load_share(warehouse):
     good = {"api": "P" * 50, ODD_SUITE: "P" * 45 + "F" * 5}
     retries = [
         record | {"attempt": 2} for record in run("retried", 190, {"api": "P" * 20}, "retrier")
     ]
     records = [
-        *demo_records(NOW),
         *run("base", 209, good),
         *run("smoke", 208, {"api": "PPP"}),
         *run("same", 207, good | {"api": "F" + "P" * 49}),
         *run("worse", 206, good | {ODD_SUITE: "F" * 15 + "P" * 31 + "F" * 4}),
-        *run("outage", 205, good | {"api": "E" * 25 + "P" * 25}),
+        *run("erring", 205, good | {"api": "E" * 25 + "P" * 25}),
         *run("short", 204, {"api": "P" * 50}),
-        *run("rival", 203, good, "other"),
-        *run("both", 202, good, "m"),
+        *run("theirs", 203, good, "other"),
+        *run("both", 202, good, "ours"),
         *run("both", 202, good | {"api": "F" * 50}, "other"),
         *run("retried", 190, good | {"api": "E" * 20 + "P" * 30}, "retrier"),
         *retries,
     ]
-    Warehouse(folder).refresh(write_lines(folder / "in.jsonl", records), settings={"as_of": NOW})
-    return folder
+    warehouse.load(write_lines(warehouse.home / "runs.jsonl", records))
+
+
+@pytest.fixture
+def home(figures_home):
+    return figures_home
+
+
+@pytest.fixture
+def demo_home(demo):
+    return demo[0]
 
 
 def gate(home, baseline, candidate, *flags, expect):
@@ -74,7 +79,7 @@ def gate(home, baseline, candidate, *flags, expect):
     [
         ("same", [], 0, "smallest overall drop that it could have caught"),
         ("worse", [], 1, "15 worse, 1 better"),
-        ("outage", [], 4, "In api, errors could explain the drop"),
+        ("erring", [], 4, "In api, errors could explain the drop"),
         ("short", [], 4, f"In {ODD_SUITE}, the candidate lacks 50"),
         ("same", ["--min-score", "0.95"], 1, "0.940 is below the floor of 0.95"),
         ("same", ["--non-inferior", "--margin", "0.02"], 4, "is not ruled out"),
@@ -104,12 +109,12 @@ def test_markdown_keeps_a_suites_name_as_text(home):
     [
         ("base", "worse", {"margin": 0.25}, "pass"),
         ("base", "same", {"margin": 0.15, "non_inferior": True}, "pass"),
-        ("base", "rival", {}, "pass"),
+        ("base", "theirs", {}, "pass"),
         ("base", "retried", {}, "inconclusive"),
         ("base", "retried", {"margin": 0.2}, "pass"),
         ("base", "both", {}, "pass"),
         ("previous", "both", {"model": "other"}, "fail"),
-        ("both", "rival", {"model": "m"}, "inconclusive"),
+        ("both", "theirs", {"model": "ours"}, "inconclusive"),
     ],
 )
 def test_gates_from_python(home, baseline, candidate, options, outcome):
@@ -137,12 +142,14 @@ def test_a_wrong_gate_says_what_to_do(home, baseline, candidate, options, words)
         Warehouse(home).gate(baseline, candidate, **options)
 
 
-def test_compare_prints_the_mart_in_the_order_asked(home):
-    rows = json.loads(command(home, "compare", "sim/elm", "sim/alder", "--format", "json").stdout)
+def test_compare_prints_the_mart_in_the_order_asked(demo_home):
+    rows = json.loads(
+        command(demo_home, "compare", "sim/elm", "sim/alder", "--format", "json").stdout
+    )
     assert [row["board"] for row in rows] == ["council", "rubric", "suites", "judge"]
     for row in rows:
         (mart,) = published(
-            home,
+            demo_home,
             "from marts.model_comparisons where board = ? and time_window = '30d' "
             "and category = '(all)' and model_a = 'sim/alder' and model_b = 'sim/elm'",
             [row["board"]],
@@ -155,12 +162,13 @@ def test_compare_prints_the_mart_in_the_order_asked(home):
         assert len(row["largest_differences"]) == 5
 
 
-def test_compare_finds_the_events_where_two_models_differ_most(home):
+def test_compare_finds_the_events_where_two_models_differ_most(demo_home):
     options = {"board": "rubric", "window": "7d", "category": "coding"}
-    (row,) = Warehouse(home).compare("sim/alder", "sim/birch", **options).to_dicts()
+    (row,) = Warehouse(demo_home).compare("sim/alder", "sim/birch", **options).to_dicts()
+    [build] = published(demo_home, "select as_of from audit.builds")
     scores = {}
-    for result in published(home, "from marts.council_results where category = 'coding'"):
-        if result["recorded_at"] > NOW - timedelta(days=7):
+    for result in published(demo_home, "from marts.council_results where category = 'coding'"):
+        if result["recorded_at"] > build["as_of"] - timedelta(days=7):
             scores.setdefault(result["event_id"], {})[result["model"]] = result["mean_score"]
     gaps = {
         event: abs(by_model["sim/alder"] - by_model["sim/birch"])
@@ -172,43 +180,45 @@ def test_compare_finds_the_events_where_two_models_differ_most(home):
     assert [item["item"] for item in row["largest_differences"]] == largest
 
 
-def test_compare_says_what_would_settle_a_tie(home):
-    text = command(home, "compare", "sim/alder", "sim/birch", "--board", "council").stdout
+def test_compare_says_what_would_settle_a_tie(demo_home):
+    text = command(demo_home, "compare", "sim/alder", "sim/birch", "--board", "council").stdout
     assert "undecided" in text and "more events would settle it" in text
 
 
 def test_compare_falls_back_to_all_time_unless_a_window_is_named(home):
-    assert Warehouse(home).compare("m", "other")["time_window"].to_list() == ["all"]
+    assert Warehouse(home).compare("ours", "other")["time_window"].to_list() == ["all"]
     assert (
-        "--window all" in command(home, "compare", "m", "other", "--window", "7d", expect=2).stderr
+        "--window all"
+        in command(home, "compare", "ours", "other", "--window", "7d", expect=2).stderr
     )
 
 
 @pytest.mark.parametrize(
-    ("models", "words"), [(("alder", "m"), "did you mean sim/alder"), (("m", "m"), "two different")]
+    ("models", "words"),
+    [(("alder", "sim/elm"), "did you mean sim/alder"), (("sim/elm", "sim/elm"), "two different")],
 )
-def test_compare_refuses_wrong_names(home, models, words):
+def test_compare_refuses_wrong_names(demo_home, models, words):
     with pytest.raises(UsageError, match=words):
-        Warehouse(home).compare(*models)
+        Warehouse(demo_home).compare(*models)
 
 
 @pytest.mark.parametrize("window", ["30d", "all"])
 @pytest.mark.parametrize("board", ["council", "rubric"])
-def test_the_demo_has_two_leaders_tied_and_clear_of_the_rest(home, board, window):
-    rows = Warehouse(home).leaderboard(board, window)
+def test_the_demo_has_two_leaders_tied_and_clear_of_the_rest(demo_home, board, window):
+    rows = Warehouse(demo_home).leaderboard(board, window)
     assert rows["rank_best", "rank_worst"].rows()[:2] == [(1, 2), (1, 2)]
     assert rows["rank_best"][2] == 3
 
 
-def test_the_demo_tells_the_rest_of_its_story(home):
-    sql = Warehouse(home).sql
+def test_the_demo_tells_the_rest_of_its_story(demo_home):
+    sql = Warehouse(demo_home).sql
     capped = "from marts.rubric_scores where event_id = ? and base_score > 7 and final_score = 4"
     assert set(sql(capped, [DEMO_EVENT_ID])["model"]) == {"sim/cedar"}
     vain = sql("from marts.reviewer_audit where self_preference_ci_low > 0")
     assert vain["reviewer"].to_list() == ["sim/elm"]
     flagged = sql("from marts.judge_scores where evaluation_id = ?", [DEMO_EVALUATION_ID])
     assert flagged["deduction", "bonus", "is_anomalous"].row(0) == (1.5, 0.25, True)
-    regressed = Warehouse(home).gate("previous", DEMO_REGRESSED_RUN)
+    regressed = Warehouse(demo_home).gate("previous", DEMO_REGRESSED_RUN)
     assert regressed["outcome", "baseline_run"].row(0) == ("fail", DEMO_BASELINE_RUN)
     assert sorted(sql("from audit.problems")["severity"]) == ["rejected", "repaired"]
 

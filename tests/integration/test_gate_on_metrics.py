@@ -123,15 +123,15 @@ RECORDS = [
 ]
 
 
-@pytest.fixture(scope="module")
-def home(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("metric_gate")
-    (folder / "policy").mkdir()
-    (folder / "policy" / "metrics.csv").write_text(POLICY)
-    records = write_lines(folder / "in.jsonl", RECORDS)
-    loads = Warehouse(folder).refresh(records, settings={"as_of": "2026-06-30T00:00:00Z"})
+def load_share(warehouse):
+    write_lines(warehouse.home / "policy" / "metrics.csv", POLICY.splitlines())
+    loads = warehouse.load(write_lines(warehouse.home / "gated.jsonl", RECORDS))
     assert loads["records_accepted"].to_list() == [len(RECORDS)]
-    return folder
+
+
+@pytest.fixture
+def home(figures_home):
+    return figures_home
 
 
 def gate(home, baseline, candidate, **options):

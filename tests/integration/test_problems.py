@@ -1,6 +1,7 @@
 """A load says whose records it replaced, and a problem is resolved once its line is mended."""
 
 import json
+import shutil
 
 import pytest
 
@@ -39,14 +40,19 @@ def test_two_teams_that_share_a_run_id_are_told(warehouse):
     assert loads["records_replaced"].to_list() == [0, 11]
 
 
-def test_a_mended_line_is_resolved_everywhere_and_the_others_are_not(warehouse, tmp_path):
-    lines = [council("q1"), "{oops", judgement("e1", 11), council("q2", "AAB"), "{still bad"]
-    path = write_lines(tmp_path / "a.jsonl", lines)
-    warehouse.refresh(path)
+FAULTY = [council("q1"), "{oops", judgement("e1", 11), council("q2", "AAB"), "{still bad"]
+
+
+def load_share(warehouse):
+    warehouse.load(write_lines(warehouse.home / "a.jsonl", FAULTY))
+
+
+def test_a_mended_line_is_resolved_everywhere_and_the_others_are_not(small_home, tmp_path):
+    warehouse = Warehouse(shutil.copytree(small_home, tmp_path / "home"))
     assert resolved(warehouse) == {2: False, 3: False, 4: False, 5: False}
 
-    lines[1:4] = [council("oops"), judgement("e1", 10), council("q2")]
-    warehouse.load(write_lines(path, lines))
+    mended = [FAULTY[0], council("oops"), judgement("e1", 10), council("q2"), FAULTY[4]]
+    warehouse.load(write_lines(warehouse.home / "a.jsonl", mended))
     expected = {2: True, 3: True, 4: True, 5: False}
     assert resolved(warehouse) == expected
 

@@ -21,22 +21,6 @@ DASH = "\N{EN DASH}"
 
 
 @pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    """Run the demo from off the PATH, in a home whose name a shell would trip on."""
-    home = tmp_path_factory.mktemp("report") / "it's a $demo"
-    program = Path(sys.executable).with_name("scorehouse")
-    done = subprocess.run(
-        [program, "demo", "--home", home],
-        cwd=home.parent,
-        env={**os.environ, "PATH": os.defpath},
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stderr
-    return home, done.stdout
-
-
-@pytest.fixture(scope="module")
 def home(demo):
     return demo[0]
 

@@ -128,16 +128,25 @@ def test_other_results_are_another_run(tmp_path):
     assert len(current(warehouse)) == 4
 
 
-def test_dimensions_that_no_rubric_names_get_the_lines_to_add(tmp_path):
-    table = tmp_path / "reviews.csv"
-    table.write_text("event_id,model,reviewer,wit,tone,accuracy\n1,a,r,8,7,9\n1,b,r,3,4,5\n")
-    scored = tmp_path / "scored.csv"
-    scored.write_text("event_id,model,reviewer,score,turn\n2,a,r,8,1\n2,b,r,3,1\n")
-    warehouse = Warehouse(tmp_path / "home")
-    (remark,) = re.findall("no rubric names.*", told_by_loading(warehouse, table, scored))
+def review_tables(folder):
+    table, scored = folder / "reviews.csv", folder / "scored.csv"
+    table.write_text("event_id,model,reviewer,wit,tone,accuracy\n1,j,r,8,7,9\n1,k,r,3,4,5\n")
+    scored.write_text("event_id,model,reviewer,score,turn\n2,j,r,8,1\n2,k,r,3,1\n")
+    return table, scored
+
+
+def load_share(warehouse):
+    warehouse.load(*review_tables(warehouse.home))
+
+
+def test_dimensions_that_no_rubric_names_get_the_lines_to_add(figures_home, tmp_path):
+    table, scored = review_tables(tmp_path)
+    told = told_by_loading(Warehouse(tmp_path / "home"), table, scored)
+    (remark,) = re.findall("no rubric names.*", told)
     assert remark.startswith("no rubric names tone, wit,")
-    warehouse.refresh()
-    assert warehouse.problems()["reason"].to_list() == [remark]
+    problems = Warehouse(figures_home).problems().rows(named=True)
+    own = [row for row in problems if row["source_file"].endswith((table.name, scored.name))]
+    assert [row["reason"] for row in own] == [remark]
 
     mended = Warehouse(tmp_path / "mended")
     for name, lines in re.findall(r"(policy/\w+\.csv)[^:]*: (.*?)(?: and to |$)", remark):

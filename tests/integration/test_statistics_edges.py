@@ -1,15 +1,11 @@
 """The statistical marts where the data is thin, uniform or in parts that never meet."""
 
 import math
-from datetime import datetime
 
 import pytest
 from pytest import approx
 
-from scorehouse import Warehouse
 from support.warehouses import keyed, published, write_lines
-
-NOW = datetime(2026, 6, 1)
 
 
 def council(category, number, shown, *rankings):
@@ -32,8 +28,7 @@ def cases(model, suite, passes, count):
     ]
 
 
-@pytest.fixture(scope="module")
-def edges(tmp_path_factory):
+def load_share(warehouse):
     records = [
         council("once", 0, "ABC", "CBA"),
         *(council("steady", n, "DE", "DE", "DE", "ED") for n in range(8)),
@@ -48,9 +43,12 @@ def edges(tmp_path_factory):
         *cases("uneven", "large", 900, 1000),
         *cases("perfect", "easy", 20, 20),
     ]
-    folder = tmp_path_factory.mktemp("edges")
-    Warehouse(folder).refresh(write_lines(folder / "in.jsonl", records), settings={"as_of": NOW})
-    return folder
+    warehouse.load(write_lines(warehouse.home / "edges.jsonl", records))
+
+
+@pytest.fixture
+def edges(figures_home):
+    return figures_home
 
 
 def test_the_position_shown_is_not_the_place_given(edges):
