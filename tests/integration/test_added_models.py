@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from support.bare_dbt import run_dbt, write_files
+from support.bare_dbt import run_dbt, unpublished, write_files
 from support.made_up import judgement
 from support.warehouses import PROJECT, published, write_lines
 
@@ -14,6 +14,7 @@ FILES = {
     "from {{ ref('judge_scores') }} inner join {{ ref('teams') }} using (skill)",
     "models/marts/scores/added.sql": "select count(*) as n, 'before' as hook, "
     "current_setting('disabled_optimizers') as disabled from {{ ref('int_added') }}",
+    "models/marts/scores/strict.sql": "select 1::bigint as n",
     "models/marts/scores/added.yml": """
 models:
   - name: added
@@ -24,17 +25,25 @@ models:
       - {name: n, data_type: bigint}
       - {name: hook, data_type: varchar}
       - {name: disabled, data_type: varchar}
+  - {name: strict, config: {contract: {enforced: true}}, columns: [{name: n, data_type: bigint}]}
 """,
 }
 
 
-@pytest.fixture
-def clone(tmp_path):
+@pytest.fixture(scope="module")
+def clone(tmp_path_factory):
+    """It has run once, and keeps that run's manifest in `state`."""
+    clone = tmp_path_factory.mktemp("clone")
     for name in ("models", "macros", "seeds"):
-        shutil.copytree(PROJECT / name, tmp_path / name)
+        shutil.copytree(PROJECT / name, clone / name)
     for name in ("dbt_project.yml", "profiles.yml"):
-        shutil.copy(PROJECT / name, tmp_path)
-    return tmp_path
+        shutil.copy(PROJECT / name, clone)
+    write_files(clone, FILES)
+    write_lines(clone / "home" / "inbox" / "1.jsonl", [judgement("e1")])
+    dbt(clone, "run")
+    (clone / "state").mkdir()
+    shutil.copy(clone / "target" / "manifest.json", clone / "state")
+    return clone
 
 
 def dbt(clone, *arguments, expect=0):
@@ -42,26 +51,21 @@ def dbt(clone, *arguments, expect=0):
 
 
 def test_it_replaces_its_rows_runs_its_hook_and_keeps_its_contract(clone):
-    write_files(clone, FILES)
-    for count in (1, 2):
-        write_lines(clone / "home" / "inbox" / f"{count}.jsonl", [judgement(f"e{count}")])
-        dbt(clone, "run")
-        [row] = published(clone / "home", "from marts.added")
-        assert (row["n"], row["hook"]) == (count, "after")
-        assert "join_order" not in row["disabled"]
+    query = "select n, hook, contains(disabled, 'join_order') as is_tuned from marts.added"
+    assert published(clone / "home", query) == [{"n": 1, "hook": "after", "is_tuned": False}]
 
-    write_files(clone, {"models/marts/scores/added.sql": "select 'text' as n"})
-    assert "enforced contract" in dbt(clone, "run", "--select", "added", expect=1)
+    write_lines(clone / "home" / "inbox" / "2.jsonl", [judgement("e2")])
+    write_files(clone, {"models/marts/scores/strict.sql": "select 'text' as n"})
+    assert "enforced contract" in dbt(clone, "run", "--select", "+added", "strict", expect=1)
+    assert unpublished(clone / "home", query) == [(2, "after", False)]
 
 
 def test_an_edited_seed_selects_the_models_that_it_affects(clone):
-    dbt(clone, "parse")
-    (clone / "state").mkdir()
-    shutil.copy(clone / "target" / "manifest.json", clone / "state")
-    with (clone / "seeds" / "grade_bands.csv").open("a") as bands:
-        bands.write("Z,0.1,Worst\n")
+    bands = clone / "seeds" / "grade_bands.csv"
+    bands.write_text(bands.read_text() + "Z,0.1,Worst\n")
 
     selection = ["--select", "state:modified+", "--state", clone / "state"]
     names = dbt(clone, "ls", *selection, "--resource-type", "model", "--output", "name").split()
+    shutil.copy(PROJECT / "seeds" / bands.name, bands)
     assert "judge_scores" in names
     assert "rubric_scores" not in names

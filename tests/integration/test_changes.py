@@ -93,7 +93,7 @@ def second(first, tmp_path_factory):
     command(home, "refresh", "--set", "hybrid_alpha=7", expect=2)
     write_policy(home / "policy", ACCURACY_ONLY)
     settings = {"as_of": AS_OF, "hybrid_alpha": 0.25, "self_vote_slots": "close"}
-    Warehouse(home).refresh(settings=settings)
+    assert Warehouse(home).refresh(settings=settings).is_empty()  # it lands nothing
     return home
 
 
@@ -172,18 +172,6 @@ def test_whatif_leaves_the_warehouse_alone(trial, first):
     assert [path.name for path in first.glob("build/whatif-*")] == ["whatif-running"]
 
 
-def test_whatif_says_when_nothing_moves_and_warns_of_other_changes(first, tmp_path_factory):
-    home = later_copy(first, tmp_path_factory)
-    future = judgement("e9", timestamp=LATER)
-    Warehouse(home).load(write_lines(home.parent / "future.jsonl", [future]))
-    write_policy(home / "policy", {"suite_weights.csv": "suite_id,weight\nhard,2\n"})
-    done = command(home, "whatif", "--set", "latency_budget_ms=5")
-    assert "Nothing moves" in done.stdout
-    assert "No judge evaluation changes grade" in done.stdout
-    assert "warning: records were loaded or removed since build 1" in done.stderr
-    assert "warning: the policy" in done.stderr
-
-
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -206,6 +194,21 @@ def test_whatif_refuses_before_it_builds(first, tmp_path, arguments, message):
 def test_whatif_waits_for_no_refresh(first):
     with exclusive(Home(first)):
         command(first, "whatif", "--set", "safety_gate=true", expect=3)
+
+
+def test_a_policy_change_rescores_history_and_keeps_the_old_scores(first, second):
+    score = "select final_score::double as score from marts.rubric_scores where model = 'm1'"
+    assert [published(home, score) for home in (first, second)] == [
+        [{"score": 7.7}],
+        [{"score": 9}],
+    ]
+    builds = published(
+        second,
+        "select count(distinct policy_hash) as policies, count(distinct score) as scores "
+        "from marts.leaderboard_history inner join audit.builds using (build_id) "
+        "where board = 'rubric' and model = 'm1'",
+    )
+    assert builds == [{"policies": 2, "scores": 2}]
 
 
 def causes(rows):

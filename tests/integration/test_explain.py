@@ -1,6 +1,7 @@
 """`explain`, on awkward records and a few worked by hand. Its numbers must be the marts' own."""
 
 import csv
+import functools
 import io
 import json
 import re
@@ -109,6 +110,7 @@ def home(tmp_path_factory):
     return folder / "home"
 
 
+@functools.cache
 def explain(home, *arguments):
     done = CliRunner().invoke(
         application("explain"), ["explain", *arguments, "--home", str(home)], catch_exceptions=False

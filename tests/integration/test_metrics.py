@@ -2,7 +2,6 @@
 
 import math
 import random
-import shutil
 from statistics import fmean, stdev
 
 import pytest
@@ -311,10 +310,3 @@ def test_every_score_can_be_had_from_the_item_scores(home):
             and not coalesce(abs(mean - score) <= 1e-9 * abs(score), false)
         """,
     )
-
-
-def test_one_system_is_erased_by_its_published_name(home, tmp_path):
-    spare = shutil.copytree(home, tmp_path / "home")
-    command(spare, "erase", "--where", "model=sys [prompt=v2]", "--yes")
-    left = "select model, score from marts.metric_scores where suite_id = 'prompts'"
-    assert published(spare, left) == [{"model": "sys", "score": 1}]

@@ -7,8 +7,8 @@ from decimal import Decimal
 import pytest
 
 from scorehouse import Warehouse
-from support.bare_dbt import run_dbt, write_files
-from support.made_up import judgement
+from support.bare_dbt import run_dbt, unpublished, write_files
+from support.made_up import judgement, scored
 from support.warehouses import command, published, write_lines
 
 TABLE, VIEW = "{{ config(materialized='table') }}", "{{ config(materialized='view') }}"
@@ -50,13 +50,20 @@ unit_tests:
       rows: [{evaluation_id: e, usd: 3}]
 """,
 }
+V1, V2 = ({"variant": {"prompt": prompt}} for prompt in ("v1", "v2"))
+RECORDS = [
+    judgement("e1", model="m1", **V1),
+    judgement("a-secret-id", model="m1", **V2),
+    scored("c1", 4, **V1),
+    scored("c1", 2, **V2),
+]
 
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     home = tmp_path_factory.mktemp("own") / "it's built"
     write_files(home, FILES)
-    write_lines(home / "inbox" / "a.jsonl", [judgement("e1"), judgement("a-secret-id")])
+    write_lines(home / "inbox" / "a.jsonl", RECORDS)
     command(home, "refresh")
     return home
 
@@ -131,15 +138,26 @@ def test_an_incremental_model_outlasts_a_policy_change_but_not_full(home):
     assert_all_is_published(home)
 
 
-def test_erase_leaves_nothing_in_them_and_whatif_ignores_them(home):
-    Warehouse(home).erase({"evaluation_id": "a-secret-id"})
+def test_erasing_a_system_by_its_published_name_leaves_nothing_in_them(home):
+    command(home, "erase", "--where", "model=m1 [prompt=v2]", "--yes")
+    left = published(home, "select model, score from marts.metric_scores")
+    assert left == [{"model": "m1", "score": 4}]
     assert column(home, "from marts.visits") == ["e1"]
     holding = [p for p in home.rglob("*") if p.is_file() and b"a-secret-id" in p.read_bytes()]
     assert holding == [home / "inbox" / "a.jsonl"]
 
+
+def test_whatif_ignores_them_says_when_nothing_moves_and_warns_of_other_changes(home):
     before = (home / "scorehouse.duckdb").read_bytes()
-    write_files(home, {"models/broken.sql": "{{ oops"})
-    command(home, "whatif", "--set", "safety_gate=true")
+    Warehouse(home).load([judgement("e9", timestamp="2100-01-01T00:00:00Z")])
+    policy = {"policy/suite_weights.csv": "suite_id,weight\nhard,2\n"}
+    write_files(home, policy | {"models/broken.sql": "{{ oops"})
+
+    done = command(home, "whatif", "--set", "latency_budget_ms=5")
+    assert "Nothing moves" in done.stdout
+    assert "No judge evaluation changes grade" in done.stdout
+    assert "warning: records were loaded or removed since build 1" in done.stderr
+    assert "warning: the policy" in done.stderr
     assert (home / "scorehouse.duckdb").read_bytes() == before
 
 
@@ -202,12 +220,12 @@ def test_bare_dbt_finds_them_from_any_folder(built, tmp_path):
     assert "published build" in run_dbt("relative", tmp_path, "retry")
     assert_all_is_published(home)
 
-    selection = ["--select", "resource_type:model", "package:home", "--indirect-selection=empty"]
+    selection = ["--select", "package:home", "--indirect-selection=empty"]
     said = run_dbt(home, tmp_path, "build", "--full-refresh", *selection)
     assert "PASS costs::a_skill_has_its_price" in said
     assert "WARNING" not in said
-    assert count(home, "visits") == 1
-    assert_all_is_published(home)
+    assert unpublished(home, "select count(*) from marts.visits") == [(1,)]
+    assert unpublished(home, "select usd from marts.costs") == [(Decimal("1.50"),)] * 2
 
     run_dbt(home, tmp_path, "docs", "generate", "--select", "package:home")
     catalog = json.loads((tmp_path / "target" / "catalog.json").read_text(encoding="utf-8"))

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from support.bare_dbt import DBT
+from support.bare_dbt import DBT, write_files
 from support.made_up import judgement
 from support.warehouses import PROJECT, published, write_lines
 
@@ -100,15 +100,20 @@ def test_a_retry_publishes_once_the_failed_test_of_a_build_passes(project):
 
 
 @pytest.mark.parametrize(
-    ("name", "text", "reason"),
+    ("files", "reason"),
     [
-        ("home/inbox/more.jsonl", json.dumps(judgement("c")) + "\n", "the records changed"),
-        ("home/policy/model_aliases.csv", "alias,model\na,b\n", "the policy or settings changed"),
-        ("models/marts/counted.sql", "select 7 as n", "counted changed"),
+        (
+            {
+                "home/inbox/more.jsonl": json.dumps(judgement("c")) + "\n",
+                "home/policy/model_aliases.csv": "alias,model\na,b\n",
+            },
+            "the records and the policy or settings changed",
+        ),
+        ({"models/marts/counted.sql": "select 7 as n"}, "counted changed"),
     ],
 )
-def test_a_retry_never_mixes_stale_and_fresh_tables(project, name, text, reason):
-    project.write(name, text)
+def test_a_retry_never_mixes_stale_and_fresh_tables(project, files, reason):
+    write_files(project.root, files)
     assert f"nothing was published, as {reason}" in project.dbt("retry")
     assert not project.has_published
 

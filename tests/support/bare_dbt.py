@@ -4,10 +4,19 @@ import os
 import subprocess
 import sys
 
+import duckdb
+
 from support.warehouses import PROJECT
 
-# Collecting garbage is a fifth of a short run.
-DBT = "import gc; gc.disable(); from dbt.cli.main import cli; cli()"
+# Collecting garbage is a fifth of a short run, and the debug log, which no test reads, a tenth.
+DBT = """
+import atexit, gc, os
+gc.disable()
+atexit.register(gc.freeze)
+os.environ["DBT_LOG_LEVEL_FILE"] = "none"
+from dbt.cli.main import cli
+cli()
+"""
 
 
 def run_dbt(home, folder, *arguments, expect=0, project=PROJECT):
@@ -27,6 +36,14 @@ def run_dbt(home, folder, *arguments, expect=0, project=PROJECT):
     said = done.stdout + done.stderr
     assert done.returncode == expect, said
     return said
+
+
+def unpublished(home, query):
+    """Query what a run of only some models has built."""
+    with duckdb.connect() as client:
+        built = home / "build" / "scorehouse-build.duckdb"
+        client.execute(f"attach '{built}' as scorehouse (read_only); use scorehouse")
+        return client.execute(query).fetchall()
 
 
 def write_files(folder, files):
