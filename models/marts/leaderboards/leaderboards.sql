@@ -30,12 +30,13 @@ decided as (
 ),
 
 -- In its group, a model ranks below each rival shown to be better, and above each shown to be
--- worse.
+-- worse. One with no value is no rival.
 standings as (
     select
         own.*,
         1 + coalesce(decided.better_count, 0) as rank_best,
-        count(*) over (partition by own.board, own.time_window, own.category, own.comparison_group)
+        {{ count_where('own.item_count > 0') }}
+            over (partition by own.board, own.time_window, own.category, own.comparison_group)
         - coalesce(decided.worse_count, 0) as rank_worst
     from {{ ref('int_standings') }} as own
     left join decided on {{ same('own', 'decided', key) }}
