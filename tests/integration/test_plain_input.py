@@ -117,6 +117,32 @@ def test_a_dry_run_prints_a_map_that_takes_the_place_of_the_guess(warehouse, tab
     assert "loaded with --map" in told_by_loading(warehouse, tmp_path)
 
 
+@pytest.mark.parametrize(
+    ("kind", "fields", "key"),
+    [
+        ("score", 'model_id = "m"\nmetric = "w"\nvalue = "v"', "case_id"),
+        ("battle", 'model_a = "m"\nmodel_b = "c"\nwinner = "w"', "event_id"),
+    ],
+    ids=["scores", "battles"],
+)
+def test_a_load_tells_of_what_another_map_made_of_the_file(warehouse, tmp_path, kind, fields, key):
+    rows = [{"m": "x", "c": "pass", "v": 1, "w": "tie", "id": n, "no": n + 10} for n in range(3)]
+    path, layout = write_lines(tmp_path / "a.jsonl", rows[:2]), tmp_path / "map.toml"
+
+    def load(column, comment=""):
+        layout.write_text(f'kind = "{kind}"{comment}\n[fields]\n{fields}\n{key} = "{column}"\n')
+        return told_by_loading(warehouse, path, map_file=layout)
+
+    assert "stay" not in load("id") + load("id", " # the same") + load("id")
+    write_lines(path, rows)
+    assert "stay" not in load("id")
+    assert "3 records stay too" in load("no")
+    assert raw(warehouse, f"select count(*) from records {CURRENT}") == [(6,)]
+    warehouse.forget(path)
+    assert "stay" not in load("no")
+    assert raw(warehouse, f"select count(*) from records {CURRENT}") == [(3,)]
+
+
 def test_flags_fill_only_what_native_records_and_case_tables_lack(warehouse, tmp_path):
     lacking = {"case_id": "c2", "classification": "pass", "passage": 7, "tags": {"team": "own"}}
     log = write_lines(tmp_path / "a.jsonl", [case("c1", "pass"), lacking, council("q1")])

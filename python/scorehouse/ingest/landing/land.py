@@ -196,11 +196,12 @@ class _Lander:
     def _close(self, policy: Policy) -> None:
         connection, loads = self._connection, self._reader.loads
         replaced = list(rereading.replace_readings(connection, loads.values()))
+        staying = list(rereading.readings_that_stay(connection, loads.values()))
         rereading.note_readings(connection, loads.values())
         withdrawn = self._votes.store(connection, self._reader.next_record_no)
         close_loads(connection, loads.values(), self._first_record_no, utc_now(), self._report)
         on_logs = list(remarks.on_logs(connection, self._first_load_id))
-        said = [*self._votes.remarks(connection), *on_logs, *replaced]
+        said = [*self._votes.remarks(connection), *on_logs, *replaced, *staying]
         has_news = bool(withdrawn or on_logs or replaced) or any(
             load.records_accepted for load in self._report.loads
         )

@@ -26,4 +26,5 @@ class OpenLoad:
     is_whole: bool = True  # it could be read to its end
     records_parsed: int = 0
     is_known: bool = False  # the file was loaded before
-    replaces: Sequence[tuple[int, int]] = ()  # the spans of its records as it was read before
+    earlier_spans: Sequence[tuple[int, int]] = ()  # of its records, if it was read in another way
+    replaces: bool = False  # those of them that it no longer says

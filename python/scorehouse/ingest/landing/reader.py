@@ -18,7 +18,7 @@ from scorehouse.ingest.landing.files import Digests, FileState
 from scorehouse.ingest.landing.filling import Filler
 from scorehouse.ingest.landing.open_load import OpenLoad
 from scorehouse.ingest.landing.report import LoadReport
-from scorehouse.ingest.landing.rereading import INFERRED, Rereading, reread
+from scorehouse.ingest.landing.rereading import INFERRED, MAPPED, Rereading, reread
 from scorehouse.ingest.landing.shorthand import written_out
 from scorehouse.ingest.landing.tombstones import Tombstones
 from scorehouse.ingest.landing.vote_lists import VoteLists
@@ -85,7 +85,7 @@ class Reader:
             return
 
         source = found.source
-        if known and known.format == "mapped" and state.format == INFERRED and not source.is_named:
+        if known and known.format == MAPPED and state.format == INFERRED and not source.is_named:
             raise InputError(f"{name}: it was loaded with --map; give that again, or name the file")
         load = OpenLoad(
             self._next_load_id, name, key, found.importer, replace(source), state, not is_scheduled
@@ -95,7 +95,7 @@ class Reader:
         self._next_load_id += 1
         if not is_unchanged:
             load.is_known = known is not None
-            load.replaces = known.spans if known and rereading.replaces else ()
+            load.earlier_spans, load.replaces = rereading.earlier_spans, rereading.replaces
             source.resume, state.bookmark = state.bookmark, None
             load.is_same_text = known is not None and _only_grew(known, state, digests)
             self._filler = Filler(rereading.fill)
@@ -197,7 +197,7 @@ def _rereading(
     if known is None or known.is_forgotten:
         return Rereading(source.options.fill)
     given = known.fill if is_scheduled else source.options.fill
-    if given == known.fill and INFERRED not in (format, known.format):
+    if given == known.fill and {INFERRED, MAPPED}.isdisjoint((format, known.format)):
         return Rereading(given)
     size = source.path.stat().st_size if known.size is None else known.size
     is_same_text = files.is_untouched(known) or known.digest.startswith(digests.up_to(size))
