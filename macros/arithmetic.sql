@@ -83,10 +83,15 @@ Adding the decimals themselves would widen them to 128 bits, and double the time
 {%- endmacro %}
 
 
-{# A mean of a few doubles of any size, added in order. Shrinking them first prevents overflow. #}
-{% macro ordered_mean(value) -%}
+{#
+A mean of a few doubles of any size, added in order. Shrinking them first prevents overflow.
+The `weight` of a null must be 0.
+#}
+{% macro ordered_mean(value, weight=none) -%}
+    {% set term = '(' ~ value ~ ') / 4294967296e0' ~ (' * ' ~ weight if weight) -%}
+    {% set count = 'sum(' ~ weight ~ ')' if weight else 'count(' ~ value ~ ')' -%}
     case
         when min({{ value }}) = max({{ value }}) then min({{ value }})
-        else {{ ordered_sum('(' ~ value ~ ') / 4294967296e0') }} / nullif(count({{ value }}), 0) * 4294967296e0
+        else {{ ordered_sum(term) }} / nullif({{ count }}, 0) * 4294967296e0
     end
 {%- endmacro %}

@@ -50,6 +50,28 @@ It takes two steps. `item_sums` adds up items that agree in `cluster_id` and `we
 {%- endmacro %}
 
 
+{#
+Adds `question_no` and `draw_no`, from 0, to rows that have a `cluster_id`. All the answers to one
+question are one draw, and so are all the questions of a cluster that any of those answers names.
+#}
+{% macro numbered_draws(rows, question) -%}
+    select
+        *,
+        cast(dense_rank() over (
+            order by
+                shared_cluster_id nulls last,
+                case when shared_cluster_id is null then question_no end
+        ) as bigint) - 1 as draw_no
+    from (
+        select
+            *,
+            cast(dense_rank() over (order by {{ question }}) as bigint) - 1 as question_no,
+            min(cluster_id) over (partition by {{ question }}) as shared_cluster_id
+        from {{ rows }}
+    ) as questions
+{%- endmacro %}
+
+
 {# Collects rows of `draw_sums` as the UDFs take them. With no keys, they are unnamed strata. #}
 {% macro collect_draws(keys=[]) -%}
     {% set fields = {} if keys else {'stratum': "''"} -%}

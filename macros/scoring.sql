@@ -94,3 +94,9 @@
         and {{ rows }}.run_id != '(none)'
         and not {{ rows }}.has_cases
 {%- endmacro %}
+
+
+{# A row of int_item_values as the suites board scores it: a missing value is 0. #}
+{% macro suite_score(items) -%}
+    coalesce({{ items }}.score * ({{ items }}.value_count / {{ items }}.attempt_count), 0e0)
+{%- endmacro %}

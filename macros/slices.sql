@@ -74,3 +74,11 @@ plain equality, or no join, it passes up to 2,048 rows at once, however large th
     {{ percentile(attempts ~ '.latency_ms', 0.5) }} as p50_latency_ms,
     {{ percentile(attempts ~ '.latency_ms', 0.95) }} as p95_latency_ms
 {%- endmacro %}
+
+
+{# Orders runs from the latest. Those with no time are the oldest, in the order of their loading. #}
+{% macro latest_first(run_at) -%}
+    {{ run_at }} desc nulls last,
+    case when {{ run_at }} is null then load_order end desc nulls last,
+    run_id desc
+{%- endmacro %}

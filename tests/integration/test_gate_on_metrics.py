@@ -117,6 +117,10 @@ RECORDS = [
     *run("odder", "x'", 2, "=odd", {"a'|<b>": RIVAL["wer"], "z": GOOD["wer"]}),
     *run("w1-1", "w1", 1, "named", {"cases": passes(20)}),
     *run("w2-1", "w2", 1, "named", {"cases": passes(20)}),
+    *run("gaps-1", "g1", 1, "gaps", {"pass": [None] * 12 + passes(17, 18)}),
+    *run("gaps-2", "g2", 1, "gaps", {"pass": passes(28)}),
+    *run("both-1", "h1", 1, "both", {"pass": passes(29), "f1": HIGH}),
+    *run("both-2", "h2", 1, "both", {"pass": passes(5), "f1": HIGH}),
     *run(None, "w1", 1, "runless", {"pass": passes(29)}),
     *run(None, "w2", 1, "runless", {"pass": passes(5)}),
     {"kind": "score", "model_id": "rolling", "case_id": "q", "metric": "f1", "value": 1},
@@ -339,6 +343,11 @@ def test_compare_shows_a_metric_called_pass_that_no_suite_stands_for(home):
     assert verdicts == {"(all)": "undecided", "runless:pass": "a_better"}
 
 
+@pytest.mark.parametrize("names", [("h1", "h2"), ("both-1", "both-2")])
+def test_compare_shows_a_rate_called_pass_beside_the_others(home, names):
+    assert list(compare(home, *names)) == ["(all)", "both:f1", "both:pass"]
+
+
 def test_compare_shows_nothing_twice(home):
     assert list(compare(home, "a1", "b1")) == ["(all)"]
     assert list(compare(home, "foo", "bar")) == ["(all)", "foo:tone"]
@@ -352,10 +361,12 @@ def test_compare_shows_nothing_twice(home):
         (("four-b", "four-a"), ("b", "a")),
         (("ash-1", "elm-1"), ("ash", "elm")),
         (("foo-1", "foo-2"), ("foo", "bar")),
+        (("gaps-1", "gaps-2"), ("g1", "g2")),
     ],
 )
-def test_two_runs_are_compared_as_the_marts_compare_their_systems(home, runs, systems):
-    of_runs, of_systems = compare(home, *runs), compare(home, *systems)
+@pytest.mark.parametrize("board", [None, "metrics"])
+def test_two_runs_are_compared_as_the_marts_compare_their_systems(home, runs, systems, board):
+    of_runs, of_systems = (compare(home, *names, board=board) for names in (runs, systems))
     assert list(of_runs) == list(of_systems)
     figures = ("shared_count", "difference", "std_error", "ci_low", "ci_high", "p_value")
     for name, row in of_runs.items():

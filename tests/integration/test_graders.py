@@ -65,6 +65,8 @@ DICE = random.Random(0)
 # By item: the values of g1 and g2 at the first attempt and at the second, and two people's labels.
 GRADES = {n: [[n % 4 + DICE.randint(0, 2) for _ in "12"] for _ in "12"] for n in range(30)}
 LABELS = {n: [n % 4 + DICE.randint(0, 1) for _ in "12"] for n in range(12)}
+# By system: the grader less people, on each item.
+SLIPS = {"favoured": [2, 2, 1] * 5, "slighted": [-1, -1, -2] * 5, "rare": [-3, -4]}
 
 
 def mixed_records():
@@ -85,6 +87,12 @@ def mixed_records():
         *(label(n, y, f"rater-{p}") for n, values in LABELS.items() for p, y in enumerate(values)),
         *(record(99, None, error="timed out", grader="g1"), label(99, 5), label(20, 77)),
         *(label(n, 3, metric="by people") for n in range(11)),
+        *(
+            make(n, value, suite_id="lopsided", metric="lopsided", model_id=model)
+            for model, slips in SLIPS.items()
+            for n, slip in enumerate(slips)
+            for make, value in ((record, 5 + n % 3 + slip), (label, 5 + n % 3))
+        ),
         *(make(n, 1, metric="few") for n in range(9) for make in (record, label)),
         *(record(n, n % 2, metric="safe", timestamp=DAYS[n % 2], **later) for n in range(20)),
         *(label(n, n % 4 > 0, metric="safe", timestamp=AS_OF, **later) for n in range(20)),
@@ -210,6 +218,19 @@ def test_the_correction_pairs_labels_with_the_mean_of_the_graders_at_the_same_at
     by_chance = sum((a - b) ** 2 for a in every for b in every) / (24 * 23)
     alpha = 1 - fmean((a - b) ** 2 for a, b in LABELS.values()) / by_chance
     assert audit["g1"]["human_agreement"] == pytest.approx(alpha)
+
+
+def test_a_grader_that_is_right_on_average_is_shown_to_misjudge_a_system(home):
+    lopsided, few = (
+        keyed(home, "grader_audit", "grader", metric=name)["(none)"] for name in ("lopsided", "few")
+    )
+    assert lopsided["bias_ci_low"] < 0 < lopsided["bias_ci_high"]
+    # "rare" is misjudged most, but has too few labels to say so.
+    assert lopsided["misjudged_model"] == "favoured"
+    assert lopsided["model_bias"] == pytest.approx(fmean(SLIPS["favoured"]))
+    assert 0 < lopsided["model_bias_ci_low"] < lopsided["model_bias_ci_high"]
+    assert few["misjudged_model"] is few["model_bias"] is None
+    assert Warehouse(home).calibrate("lopsided")["verdict"].to_list() == ["biased"]
 
 
 @needs_metric_corpus

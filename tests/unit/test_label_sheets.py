@@ -9,7 +9,6 @@ from scorehouse.errors import InputError, UsageError
 from scorehouse.query.label_sheet import write_sheet
 from scorehouse.query.trust import verdict_of
 from scorehouse.records.sheet_key import KEY_COLUMN, SheetKey
-from scorehouse.stats.corrections import Estimate
 from scorehouse.store.marts import Rows
 from support.reading import as_csv, as_xlsx, read
 
@@ -93,19 +92,21 @@ def test_text_is_written_as_text_and_no_sheet_is_lost(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "changes, misjudged, verdict",
+    "changes, verdict",
     [
-        ({}, None, "trusted"),
-        ({"labelled_count": 9}, None, "undecided"),
-        ({"bias_ci_low": 0.01}, None, "biased"),
-        ({}, ("m2", Estimate(-0.5, -0.7, -0.3)), "biased"),
-        ({"correlation_ci_low": 0.6}, None, "undecided"),
-        ({"correlation_ci_low": None}, None, "undecided"),
-        ({"correlation_ci_low": 0.2, "correlation_ci_high": 0.6}, None, "loose"),
+        ({}, "trusted"),
+        ({"labelled_count": 9}, "undecided"),
+        ({"bias_ci_low": 0.01}, "biased"),
+        ({"misjudged_model": "m2"}, "biased"),
+        ({"correlation_ci_low": 0.6}, "undecided"),
+        ({"correlation_ci_low": None}, "undecided"),
+        ({"correlation_ci_low": 0.2, "correlation_ci_high": 0.6}, "loose"),
     ],
 )
-def test_trust_goes_by_the_intervals(changes, misjudged, verdict):
+def test_trust_goes_by_the_intervals(changes, verdict):
     audit = {"grader": "g", "labelled_count": 50, "bias": 0.05, "correlation": 0.9}
     audit |= {"bias_ci_low": -0.1, "bias_ci_high": 0.2}
+    audit |= {"misjudged_model": None, "model_bias": -0.5}
+    audit |= {"model_bias_ci_low": -0.7, "model_bias_ci_high": -0.3}
     audit |= {"correlation_ci_low": 0.8, "correlation_ci_high": 0.95}
-    assert verdict_of(audit | changes, misjudged, 10, 0.7)[0] == verdict
+    assert verdict_of(audit | changes, 10, 0.7)[0] == verdict

@@ -61,7 +61,9 @@ candidates as (
     select
         runs.*,
         windows.window_no,
-        max(runs.item_count) over ({{ rivals }}, is_rolling, is_finished) as largest_count
+        max(runs.item_count) over ({{ rivals }}, is_rolling, is_finished) as largest_count,
+        bool_and(runs.is_finished) over ({{ rivals }} order by {{ latest_first('run_at') }})
+            as is_finished_since
     from runs
     inner join {{ ref('stg_time_windows') }} as windows
         on
@@ -79,9 +81,7 @@ standing as (
     qualify
         row_number() over (
             {{ rivals }}
-            order by
-                is_rolling asc, is_finished desc, run_at desc nulls last,
-                case when run_at is null then load_order end desc nulls last, run_id desc
+            order by is_rolling asc, is_finished desc, {{ latest_first('run_at') }}
         ) = 1
 ),
 
@@ -90,7 +90,8 @@ ranges as (
     select
         {{ key | join(', ') }},
         min(window_no) as first_window_no,
-        max(window_no) as last_window_no
+        max(window_no) as last_window_no,
+        bool_or(is_finished and not is_finished_since) as has_unfinished_successor
     from standing
     group by {{ key | join(', ') }}
 )
@@ -112,6 +113,7 @@ select
     end as unit,
     runs.end_share,
     ranges.first_window_no,
-    ranges.last_window_no
+    ranges.last_window_no,
+    coalesce(ranges.has_unfinished_successor, false) as has_unfinished_successor
 from runs
 left join ranges on {{ same('runs', 'ranges', key) }}

@@ -20,3 +20,4 @@ models:
       - {name: end_share, description: The share of the attempts that are a plain pass or fail.}
       - {name: first_window_no, description: The number of the shortest time window in which it counts. Null when there is none.}
       - {name: last_window_no, description: The number of the longest time window in which it counts.}
+      - {name: has_unfinished_successor, description: "Whether it is finished and stands, while a later run is unfinished."}

@@ -2,14 +2,9 @@
 -- Scores with no run have a row for each time window that they count in.
 {% set cell = ['run_id', 'model', 'suite_id', 'metric'] %}
 
-with pairs as (
-    select * from {{ ref('int_label_pairs') }}
-    where grade is not null
-),
-
-cells as (
+with cells as (
     select distinct pairs.{{ cell | join(', pairs.') }}, metrics.category
-    from pairs
+    from {{ ref('int_labelled_attempts') }} as pairs
     inner join {{ ref('int_metrics') }} as metrics
         on {{ same('pairs', 'metrics', ['suite_id', 'metric']) }}
 ),
@@ -44,9 +39,9 @@ attempts as (
         {{ cell | join(', ') }},
         case_id as item_id,
         rolling_at,
-        {{ ordered_mean('label') }} as label,
+        min(label) as label,
         {{ ordered_mean('grade') }} as grade
-    from pairs
+    from {{ ref('int_labelled_attempts') }}
     group by {{ cell | join(', ') }}, case_id, attempt, rolling_at
 ),
 

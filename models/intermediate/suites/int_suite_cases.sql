@@ -23,14 +23,13 @@ from {{ ref('int_case_scores') }}
 
 union all
 
-{% set score = 'coalesce(items.score * (items.value_count / items.attempt_count), 0e0)' %}
 select
     items.run_id,
     items.model,
     metrics.suite_name as suite_id,
     items.case_id,
-    {{ score }} as case_score,
-    {{ score }} as graded_score,
+    {{ suite_score('items') }} as case_score,
+    {{ suite_score('items') }} as graded_score,
     items.attempt_count,
     items.attempt_count - items.value_count as error_count,
     items.timed_count,

@@ -1,17 +1,9 @@
 -- Grain: one row per suite, metric and grader that gave a value to an attempt that people labelled.
-{% set within = 'over (partition by suite_id, metric order by run_id, model, case_id' %}
-
-with numbered as (
+with attempts as (
     select
         *,
-        cast(dense_rank() {{ within }}) as bigint) as item_no,
-        cast(dense_rank() {{ within }}, attempt, rolling_at) as bigint) as attempt_no,
-        -- The answers of several systems to one question are one draw.
-        coalesce(
-            'cluster ' || min(cluster_id) over (partition by suite_id, metric, case_id),
-            'item ' || case_id
-        ) as draw
-    from {{ ref('int_label_pairs') }}
+        cast(dense_rank() over (order by run_id, model, case_id) as bigint) as item_no
+    from {{ ref('int_labelled_attempts') }}
 ),
 
 graders as (
@@ -19,10 +11,21 @@ graders as (
         suite_id,
         metric,
         grader,
-        {{ collect(['draw', 'item_no', 'attempt_no', 'grade', 'label']) }} as pairs
-    from numbered
-    where grader is not null
+        {{ collect(['model', 'draw_no', 'item_no', 'grade', 'label']) }} as attempts,
+        bool_and(is_verdict) as are_verdicts
+    from attempts
     group by suite_id, metric, grader
+),
+
+labels as (
+    select distinct
+        suite_id,
+        metric,
+        cast(dense_rank() over (order by run_id, model, case_id, attempt, rolling_at) as bigint)
+            as attempt_no,
+        person,
+        label
+    from {{ ref('int_label_pairs') }}
 ),
 
 people as (
@@ -30,7 +33,7 @@ people as (
         suite_id,
         metric,
         interval_alpha({{ collect(['attempt_no', 'label']) }}) as human_agreement
-    from (select distinct suite_id, metric, attempt_no, person, label from numbered) as labels
+    from labels
     group by suite_id, metric
 ),
 
@@ -40,8 +43,9 @@ audited as (
         graders.metric,
         graders.grader,
         audit_grader(
-            graders.pairs, metrics.scale_min, metrics.scale_max,
-            cast(metrics.shares_from as double), settings.max_agreement_values
+            graders.attempts, metrics.scale_min, metrics.scale_max,
+            cast(metrics.shares_from as double), graders.are_verdicts,
+            settings.max_agreement_values, settings.min_labels
         ) as found,
         people.human_agreement
     from graders
@@ -66,5 +70,9 @@ select
     found.kappa,
     found.true_positive_rate,
     found.true_negative_rate,
-    human_agreement
+    human_agreement,
+    found.misjudged_model,
+    found.model_bias,
+    found.model_bias_ci_low,
+    found.model_bias_ci_high
 from audited

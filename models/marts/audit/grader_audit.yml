@@ -21,3 +21,7 @@ models:
       - {name: true_positive_rate, description: "Of people's 1s, the share to which the grader gave 1. Null unless every value is 0 or 1."}
       - {name: true_negative_rate, description: "Of people's 0s, the share to which the grader gave 0. Null unless every value is 0 or 1."}
       - {name: human_agreement, description: "Krippendorff's interval alpha among the people who labelled this suite and metric. Null when no attempt has two labels, or they never vary."}
+      - {name: misjudged_model, description: "The system with the largest bias of its own, of those with `min_labels` labelled items whose bias shows after Holm's correction. Null, like the next three, when there is none."}
+      - {name: model_bias, description: "The grader less people, on that system alone."}
+      - {name: model_bias_ci_low, description: "The lower end of that bias's 95% interval, which is not corrected."}
+      - {name: model_bias_ci_high, description: The upper end of that bias's 95% interval.}

@@ -6,6 +6,7 @@ with items as (
         suite_id || ':pass' as category, 'higher' as direction, true as is_share,
         0e0 as lowest, 1e0 as highest,
         case_score * (attempt_count / nullif(attempt_count - error_count, 0)) as mean_value,
+        case_score as metric_score, case_score as suite_score,
         attempt_count, error_count, end_count - error_count as end_count, cluster_id, tags
     from {{ ref('int_case_scores') }}
 
@@ -17,6 +18,7 @@ with items as (
         coalesce(metrics.shares_from, metrics.scale_min, metrics.lowest) as lowest,
         coalesce(metrics.shares_from + 1, metrics.scale_max, metrics.highest) as highest,
         items.score as mean_value,
+        items.score as metric_score, {{ suite_score('items') }} as suite_score,
         items.attempt_count, items.attempt_count - items.value_count as error_count,
         items.end_count, items.cluster_id, items.tags
     from {{ ref('int_item_values') }} as items

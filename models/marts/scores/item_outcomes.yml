@@ -18,6 +18,8 @@ models:
       - {name: lowest, description: "The low end of the metric's scale; with no scale, its lowest value held."}
       - {name: highest, description: "The high end of the metric's scale; with no scale, its highest value held."}
       - {name: mean_value, description: The mean of the attempts that ran. Null when every one is an error.}
+      - {name: metric_score, description: "Its score on the metrics board, where a case's error is 0 and a missing value is left out."}
+      - {name: suite_score, description: "Its score on the suites board, if it stands there. A missing value is 0 too."}
       - {name: attempt_count, description: "The number of attempts, errors included."}
       - {name: error_count, description: The attempts that are errors or have no value.}
       - {name: end_count, description: The attempts that ran and are a plain pass or fail.}

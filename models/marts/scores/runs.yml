@@ -12,3 +12,4 @@ models:
       - {name: recorded_at, description: "The time of the run: that of the system's latest record in it, in UTC. Null when none has a time."}
       - {name: load_order, description: Orders tools' runs as they were loaded. Null for other records.}
       - {name: is_finished, description: "False when its tool marked the run as cancelled, failed or still going."}
+      - {name: age_rank, description: "Orders runs as the boards do, from 1 for the latest. Those with no time come last."}

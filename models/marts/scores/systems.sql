@@ -31,12 +31,12 @@ variants as (
     group by model, base_model, settings
 ),
 
-{% set latest_first = 'order by recorded_at desc nulls last, load_order desc nulls last' %}
+{% set newest_first = 'order by recorded_at desc nulls last, load_order desc nulls last' %}
 systems as (
     select * from variants
     qualify
         row_number() over (
-            partition by model {{ latest_first }}, settings desc nulls last, base_model asc
+            partition by model {{ newest_first }}, settings desc nulls last, base_model asc
         ) = 1
 )
 
@@ -45,5 +45,5 @@ select
     base_model,
     coalesce(settings, '{}') as settings,
     recorded_at as last_recorded_at,
-    row_number() over (partition by base_model {{ latest_first }}, model desc) = 1 as is_latest
+    row_number() over (partition by base_model {{ newest_first }}, model desc) = 1 as is_latest
 from systems

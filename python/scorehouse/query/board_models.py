@@ -23,7 +23,7 @@ class BoardModels:
 
     def __init__(self, connection: Connection) -> None:
         self._connection, self._project = connection, project_directory()
-        self._render = renderer(_MACROS)
+        self._render = renderer(*_MACROS)
         self._made: set[str] = set()
         connection.execute(f"create schema {SCHEMA}")
         register(connection, BOARD_UDFS)

@@ -7,9 +7,9 @@ from typing import Any
 
 from scorehouse.errors import UsageError
 from scorehouse.query.cases_details import Detail, ItemKey, details_of
-from scorehouse.query.items import LABELLED_ATTEMPTS
 from scorehouse.query.leaderboard import METRICS
 from scorehouse.query.names import unknown_name
+from scorehouse.query.trust import judged
 from scorehouse.records.model import NO_RUN
 from scorehouse.store.marts import Marts, Rows
 
@@ -23,7 +23,7 @@ order by suite_id, metric, comparison_group, final_rank nulls last, model
 """
 
 _WORST = f"""
-from ({LABELLED_ATTEMPTS})
+from intermediate.int_labelled_attempts
 where abs(grade - label) > 1e-9 * abs(grade) and {_CHOSEN}
 qualify ? >= row_number() over (
     partition by suite_id, metric, grader
@@ -85,8 +85,6 @@ class Calibration:
 
 
 def calibrate(marts: Marts, subject: Subject, worst: int) -> Calibration:
-    from scorehouse.query.trust import judged
-
     metrics, chosen = subject.metrics(marts), [subject.metric, subject.suite]
     audit = marts.rows(f"from marts.grader_audit where {_CHOSEN} order by 1, 2, 3", chosen)
     verdicts = judged(marts, audit.dicts())

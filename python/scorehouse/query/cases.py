@@ -16,7 +16,7 @@ from scorehouse.query.cases_details import (
     why_no_text,
     worst_first,
 )
-from scorehouse.query.items import MEAN_SCORE, items_query
+from scorehouse.query.items import items_query, mean_score
 from scorehouse.query.leaderboard import in_words
 from scorehouse.records.case import PASS
 from scorehouse.store.connection import literal
@@ -52,12 +52,12 @@ select *, count(*) over () as total from ranked order by place {{limit}}
 """
 
 # A judge's evaluations are paired by their task, and each side shows its worst of that task.
-_SIDE = f"""
+_SIDE = """
 select
-    board, category, metric, coalesce(task_id, item_id) as pair_id, {{pairing}} as pairing,
+    board, category, metric, coalesce(task_id, item_id) as pair_id, {pairing} as pairing,
     model, run_id, first(item_id order by standing, item_id) as item_id,
-    {MEAN_SCORE} as score, avg(standing) as standing, bool_or(has_failed) as has_failed
-from ({{items}})
+    {mean_score} as score, avg(standing) as standing, bool_or(has_failed) as has_failed
+from ({items})
 group by all
 """
 _DIFFERING = f"""
@@ -130,7 +130,7 @@ def _query(board: str, choice: CaseChoice, conditions: Conditions) -> str:
     if choice.differ is None:
         return _WORST.format(items=sides[0], once=choice.finding is not None, **given)
     pairing = "model" if conditions.pairs_by_model else "''"
-    a, b = (_SIDE.format(items=side, pairing=pairing) for side in sides)
+    a, b = (_SIDE.format(items=side, pairing=pairing, mean_score=mean_score()) for side in sides)
     return _DIFFERING.format(a=a, b=b, **given)
 
 

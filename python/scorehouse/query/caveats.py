@@ -9,25 +9,14 @@ from scorehouse.store.connection import literal
 from scorehouse.store.marts import Marts
 
 _PASSED_OVER = """
-with held as (
-    select 'suites' as board, suite_id as category, run_id, model from marts.suite_scores
-    union all
-    select 'metrics', category, run_id, model
-    from marts.metric_scores inner join marts.metric_definitions using (suite_id, metric)
-)
-select distinct standing.category, standing.model
-from marts.leaderboards as standing
-inner join marts.runs as stands using (run_id, model)
-inner join held using (board, category, model)
-inner join marts.runs as newer on (newer.run_id, newer.model) = (held.run_id, held.model)
-where board = {board} and time_window = {window} and stands.is_finished and not newer.is_finished
-    and coalesce(newer.recorded_at > stands.recorded_at, newer.load_order > stands.load_order)
-    and coalesce(newer.recorded_at <= (select as_of from policy.settings), true)
+select category, model
+from marts.leaderboards inner join intermediate.int_runs using (board, category, model, run_id)
+where board = {board} and time_window = {window} and has_unfinished_successor
 """
 _SCORE_COUNTS = """
-select category, model, run_id, count(*) - count(value), count(*)
+select category, model, run_id, count(*)
 from marts.metric_results inner join marts.metric_definitions using (suite_id, metric)
-where is_counted and run_id in ({runs})
+where is_counted and not is_group and run_id in ({runs})
 group by all
 """
 
@@ -49,7 +38,7 @@ def read_caveats(marts: Marts, board: str, window: str, rows: list[dict[str, Any
 
     def caveat(row: dict[str, Any]) -> str:
         place, missing = (row["category"], row["model"]), row["missing_count"]
-        total = totals.get((*place, row["run_id"], missing))
+        total = totals.get((*place, row["run_id"]))
         remarks = {
             f"{missing:,}{f' of {total:,}' if total else ''} missing": board == "metrics"
             and missing,

@@ -13,7 +13,7 @@ from scorehouse.query.compare_runs import compare_runs
 from scorehouse.query.compare_systems import SPENDING, Row, Scope, compare_systems
 from scorehouse.query.corrected_differences import CORRECTED_COLUMNS, add_corrected_differences
 from scorehouse.query.directions import SIGNS, how_to_settle
-from scorehouse.query.leaderboard import BOARDS, METRICS, PASS, board_named, check_window
+from scorehouse.query.leaderboard import BOARDS, METRICS, board_named, check_window
 from scorehouse.query.names import resolve_system
 from scorehouse.query.runs import run_ids
 from scorehouse.query.slicing import Label, Slicing
@@ -98,10 +98,10 @@ def _each_metric_once(
     suites = next((row for row in rows if row["board"] == "suites"), None)
 
     def is_shown_already(row: dict[str, Any]) -> bool:
-        # Scores with no run are never on the suites board, even if they are called `pass`.
+        # Scores with no run are never on the suites board.
         if suites is None or row["board"] != METRICS or NO_RUN in (row["run_a"], row["run_b"]):
             return False
-        is_same = row["metric"] == PASS or [row["suite_name"]] == suites["shared_suites"]
+        is_same = row["is_case"] or [row["suite_name"]] == suites["shared_suites"]
         return bool(is_same) and "corrected_difference" not in row
 
     shown = [row for row in rows if not is_shown_already(row)]

@@ -12,7 +12,7 @@ from scorehouse.errors import UsageError
 from scorehouse.query.compare_systems import SPENDING, UNTESTED, Row, Scope
 from scorehouse.query.contrast import run_contrasts
 from scorehouse.query.largest_gaps import MOST_DIFFERENCES
-from scorehouse.query.leaderboard import ALL, METRICS, PASS, in_words
+from scorehouse.query.leaderboard import ALL, METRICS, in_words
 from scorehouse.query.macros import renderer
 from scorehouse.query.names import unknown_name
 from scorehouse.query.pairing import Change, Measure, Pairing, nothing_to_pair, read_pairing
@@ -74,7 +74,7 @@ def compare_runs(
 
 
 def _spending(marts: Marts, *runs: Run) -> list[dict[str | None, list[Any]]]:
-    render = renderer(("arithmetic", "engines", "slices"))
+    render = renderer("arithmetic", "engines", "slices")
     found = (marts.rows(render(_SPENDING, run=run.condition)).values for run in runs)
     return [{suite: figures for suite, *figures in rows} for rows in found]
 
@@ -109,16 +109,11 @@ def _one_system(marts: Marts, run_id: str, model: str | None) -> Run:
 
 
 def _tested(pairing: Pairing, board: str) -> list[Row]:
-    """Return every row as this board has it. An error is 0 in a suite, and so in `pass`."""
+    """Return every row as this board has it."""
     paired, measures = pairing.paired, pairing.measures
-    counts_errors = paired.is_suite & np.array(
-        [board == "suites" or each.metric == PASS for each in measures]
-    )
+    counts_errors = np.array([board == "suites" or each.is_case for each in measures])
     sides = {"a": paired.new, "b": paired.old}
-    a, b = (
-        np.where(counts_errors[paired.row], side.with_errors_as(np.zeros(1)), side.mean)
-        for side in sides.values()
-    )
+    b, a = pairing.on_board(board)
     tests = paired.changes(b, a, counts_errors=counts_errors).against(0)
     changes, own = pairing.changes(b, a), paired.in_own_units
     shared = paired.count(~np.isnan(a - b))
@@ -145,6 +140,7 @@ def _tested(pairing: Pairing, board: str) -> list[Row]:
             "metric": measure.metric if board == METRICS else None,
             "direction": measure.direction,
             "suite_name": measure.name if paired.is_suite[number] else None,
+            "is_case": measure.is_case,
             "method": "paired",
             "verdict": "undecided",
             "note": NO_DIRECTION if measure.direction == "unknown" else tests.note[number],

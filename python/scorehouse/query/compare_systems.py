@@ -109,6 +109,13 @@ class _Pair:
                 f"recorded_metric as metric from intermediate.int_run_suites where {both}"
             )
         }
+        self._cased = set(
+            marts.rows(
+                "select time_window, suite_id from marts.metric_leaderboard "
+                f"semi join (from marts.item_outcomes where is_case and {both}) "
+                "using (run_id, model, suite_id, metric)"
+            ).values
+        )
         self._graders = cache(lambda model, run_id: graders_of(marts, model, run_id))
         self._largest = cache(lambda place: largest_gaps(marts, place, a, b))
 
@@ -166,14 +173,13 @@ class _Pair:
             ):
                 continue
             row, window = self._row(place), place[1]
-            has_cases = metric != PASS and any(
-                (suite, PASS, window, model) in held for model in (self.a, self.b)
-            )
+            has_cases = (window, suite) in self._cased
             largest = self._largest((METRICS, window, suite if each["is_group"] else ALL))
             rows.append(
                 row
                 | {"suite_id": suite, "metric": metric}
                 | {"suite_name": None if has_cases else each["suite_name"]}
+                | {"is_case": has_cases and metric == PASS}
                 | {"largest_differences": [item for of, item in largest if of == (suite, metric)]}
                 | {"what_differs": self._run_contrasts(self.standings[place], [each])}
             )

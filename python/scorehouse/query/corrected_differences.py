@@ -9,6 +9,7 @@ import numpy as np
 
 from scorehouse.query.directions import SIGNS
 from scorehouse.query.leaderboard import ALL_TIME, METRICS
+from scorehouse.query.macros import renderer
 from scorehouse.stats.comparisons import as_one_family
 from scorehouse.stats.corrections import Labelled, Scale, corrected_difference, corrected_score
 from scorehouse.store.marts import Marts
@@ -25,18 +26,14 @@ with items as materialized (
     from intermediate.int_labelled_items
     where suite_id = $suite_id and metric = $metric and time_window in ('(run)', $window)
         and (is_a or (run_id, model) = ($run_b, $model_b))
-),
-draws as (
-    select *, coalesce('c' || min(cluster_id) over (partition by item_id), 'i' || item_id) as name
-    from items
 )
-select is_a, grade, coalesce(label, 'nan') as label, dense_rank() over (order by name) as draw
-from draws
+select is_a, grade, coalesce(label, 'nan') as label, draw_no as draw
+from ({{ numbered_draws('items', 'item_id') }})
 """
 _SIDES = ("suite_id", "metric", "run_a", "model_a", "run_b", "model_b")
 
 
-def scale_of(marts: Marts, suite_id: str, metric: str) -> Scale:
+def _scale_of(marts: Marts, suite_id: str, metric: str) -> Scale:
     [ends] = marts.rows(
         "select scale_min, scale_max, shares_from from intermediate.int_metrics "
         "where suite_id = ? and metric = ?",
@@ -62,7 +59,7 @@ def add_corrected_differences(marts: Marts, rows: list[dict[str, Any]]) -> None:
 def _add(marts: Marts, row: dict[str, Any]) -> float | None:
     """Return the difference's own p-value, or None if a side has too few labels."""
     chosen = {name: row[name] for name in _SIDES} | {"window": row["time_window"] or ALL_TIME}
-    items = marts.connection.execute(_ITEMS, chosen).fetchnumpy()
+    items = marts.connection.execute(renderer("draws")(_ITEMS), chosen).fetchnumpy()
     a, b = (
         Labelled(*(np.asarray(items[name][is_own]) for name in ("grade", "label", "draw")))
         for is_own in (items["is_a"], ~items["is_a"])
@@ -70,7 +67,7 @@ def _add(marts: Marts, row: dict[str, Any]) -> float | None:
     [fewest] = marts.column("select greatest(min_labels, 1) from policy.settings")
     if min(np.count_nonzero(~np.isnan(side.label)) for side in (a, b)) < fewest:
         return None
-    scale = scale_of(marts, row["suite_id"], row["metric"])
+    scale = _scale_of(marts, row["suite_id"], row["metric"])
     found = corrected_difference(a, b, scale)
     scores = (corrected_score(side, scale).estimate for side in (a, b))
     figures = map(_known, (*scores, found.estimate, found.ci_low, found.ci_high))

@@ -3,14 +3,9 @@
 from __future__ import annotations
 
 from scorehouse.query.leaderboard import METRICS
+from scorehouse.query.macros import renderer
 from scorehouse.records.case import PASS
 from scorehouse.store.connection import literal
-
-# Takes rows of `marts.item_scores` together: one item at several times, or one task's evaluations.
-# Shrinking the scores first prevents overflow.
-MEAN_SCORE = """if(
-    min(score) = max(score), min(score), weighted_avg(score / 2 ^ 32, attempt_count) * 2 ^ 32
-)"""
 
 # Where a value stands, from 0 for the worst to 1 for the best, so that metrics can be sorted
 # together.
@@ -33,15 +28,6 @@ select 'suites', suite_id, model, run_id, case_id, attempt, null, '{PASS}', accu
 from marts.case_results
 """
 
-# Each grader's value beside the mean of people's labels.
-LABELLED_ATTEMPTS = """
-select suite_id, metric, grader, run_id, model, case_id, attempt, rolling_at,
-    min(cluster_id) as cluster_id, min(grade) as grade, avg(label order by label) as label
-from intermediate.int_label_pairs
-where grade is not null
-group by all
-"""
-
 # `marts.item_scores` has no row for an item that had only errors, and those are the worst of all.
 _ITEMS = f"""
 with named as (
@@ -62,7 +48,7 @@ failures as (
 items as (
     select
         board, category, metric, model, run_id, item_id, task_id, worst, best,
-        {MEAN_SCORE} as score, sum(attempt_count) as attempt_count, min(tags) as tags,
+        {{mean_score}} as score, sum(attempt_count) as attempt_count, min(tags) as tags,
         count(has_failed) > 0 as has_failed
     from (from named where {{among}} and {{here}})
     left join failures using (category, metric, model, run_id, item_id, moment)
@@ -81,7 +67,12 @@ def items_query(board: str, here: str, among: str = "true") -> str:
     `here` is a condition on the columns of `marts.item_scores`, or one from `in_window`.
     `among` is one on the category and metric alone, and spares reading the others' attempts.
     """
-    return _ITEMS.format(board=literal(board), here=here, among=among)
+    return _ITEMS.format(board=literal(board), here=here, among=among, mean_score=mean_score())
+
+
+def mean_score() -> str:
+    """Return what joins rows of `marts.item_scores`: an item's times, or a task's evaluations."""
+    return renderer("arithmetic", "engines")("{{ ordered_mean('score', 'attempt_count') }}")
 
 
 def in_window(window: str) -> str:

@@ -43,7 +43,7 @@ rows as (
     from intermediate.int_attempts
     union all
     select run_id, model, suite_id, metric, case_id, attempt, rolling_at, null
-    from intermediate.int_label_pairs where grade is not null
+    from intermediate.int_labelled_attempts
 ),
 attempts as (
     select rows.*

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from scorehouse.query.items import MEAN_SCORE
+from scorehouse.query.items import mean_score
 from scorehouse.query.leaderboard import ALL
 from scorehouse.store.connection import literal
 from scorehouse.store.marts import Marts
@@ -51,7 +51,7 @@ def largest_gaps(
 ) -> list[tuple[tuple[str, str], dict[str, Any]]]:
     """Return each with its suite and metric. `place` is a board, a window and a category."""
     query = _LARGEST.format(
-        **quoted_place(place, a, b), items=items, mean_score=MEAN_SCORE, most=MOST_DIFFERENCES
+        **quoted_place(place, a, b), items=items, mean_score=mean_score(), most=MOST_DIFFERENCES
     )
     return [((row["suite_id"], row.pop("metric")), row) for row in marts.dicts(query)]
 

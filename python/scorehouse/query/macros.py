@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from functools import cache
 from types import SimpleNamespace
 from typing import Any
-
-import jinja2
 
 from scorehouse.installation import project_directory
 
 
-def renderer(files: Iterable[str]) -> Callable[..., str]:
-    """Return a function that renders a template for DuckDB, with the macros of these files."""
+@cache
+def renderer(*files: str) -> Callable[..., str]:
+    """Return a function that renders a template for DuckDB, with the macros of these files.
+
+    A user's text must be passed to it by name, and never be part of the template.
+    """
+    import jinja2
+
     jinja = jinja2.Environment(extensions=["jinja2.ext.do"])
     jinja.globals |= {
         "target": SimpleNamespace(type="duckdb"),
@@ -21,4 +26,5 @@ def renderer(files: Iterable[str]) -> Callable[..., str]:
     folder = project_directory() / "macros"
     source = "".join((folder / f"{name}.sql").read_text("utf-8") for name in files)
     macros: dict[str, Any] = vars(jinja.from_string(source).module)
-    return lambda template, **names: jinja.from_string(template).render(macros | names)
+    compiled = cache(jinja.from_string)
+    return lambda template, **names: compiled(template).render(macros | names)

@@ -10,7 +10,8 @@ import numpy as np
 
 from scorehouse.errors import UsageError
 from scorehouse.query.directions import SIGNS
-from scorehouse.query.leaderboard import ALL, PASS
+from scorehouse.query.leaderboard import ALL, METRICS, PASS
+from scorehouse.query.macros import renderer
 from scorehouse.query.names import unknown_name
 from scorehouse.query.runs import Run
 from scorehouse.stats.arrays import Floats
@@ -28,7 +29,7 @@ with items as (
         bool_and(suite_name is not null) over (partition by suite_id, metric, is_case) as is_suite,
         if(is_suite, suite_name, category) as name
     from marts.item_outcomes
-    where {old} or {new}
+    where {{ old }} or {{ new }}
 ),
 placed as (
     select
@@ -38,41 +39,40 @@ placed as (
         [
             attempt_count, error_count, coalesce(mean_value, 'nan'), end_count,
             if(is_suite, case_weight, 1)
-        ] as attempts
+        ] as attempts,
+        [suite_score, coalesce(metric_score, 'nan')] as scores
     from items
-    where {is_wanted}
+    where {{ is_wanted }}
 ),
 paired as (
     select
         name, is_suite, case_id, a.attempts as old, b.attempts as new,
+        a.scores as old_scores, b.scores as new_scores,
+        coalesce(a.is_case or b.is_case, false) as is_case,
         a.tags as old_tags, b.tags as new_tags,
         if(a.metric != b.metric, a.metric, null) as other_metric,
-        least(a.cluster_id, b.cluster_id) as own_cluster_id,
-        {described}
-    from (select * from placed where {old}) as a
-    full join (select * from placed where {new}) as b using (name, is_suite, case_id)
+        least(a.cluster_id, b.cluster_id) as cluster_id,
+        {{ described }}
+    from (select * from placed where {{ old }}) as a
+    full join (select * from placed where {{ new }}) as b using (name, is_suite, case_id)
 ),
-numbered as (
-    select
-        *,
-        dense_rank() over (order by name, is_suite) - 1 as metric_no,
-        dense_rank() over (order by task_id, case_id) - 1 as item_no,
-        min(own_cluster_id) over (partition by task_id, case_id) as cluster_id
-    from paired
-)
+numbered as ({{ numbered_draws('paired', 'task_id, case_id') }})
 select
-    metric_no,
-    item_no,
-    dense_rank() over (order by cluster_id, if(cluster_id is null, item_no, 0)) - 1,
+    dense_rank() over (order by name, is_suite) - 1 as metric_no,
+    question_no,
+    draw_no,
     case_id,
     old_tags,
     new_tags,
     coalesce(old, [0, 0, 'nan'::double, 0, 'nan'::double]),
     coalesce(new, [0, 0, 'nan'::double, 0, 'nan'::double]),
+    coalesce(old_scores, ['nan'::double, 'nan']) || coalesce(new_scores, ['nan'::double, 'nan']),
     if(
-        row_number() over (partition by metric_no order by new is null, old is null, case_id) = 1,
+        1 = row_number() over (
+            partition by name, is_suite order by new is null, old is null, case_id
+        ),
         (
-            name, suite_id, metric, category, direction, other_metric,
+            name, suite_id, metric, category, direction, other_metric, is_case,
             is_share, lowest, highest, part_id
         ),
         null
@@ -80,6 +80,7 @@ select
 from numbered
 order by metric_no, case_id
 """
+_BOARDS = ("suites", METRICS)
 _DESCRIBED = ", ".join(
     f"coalesce(b.{name}, a.{name}) as {name}"
     for name in (
@@ -98,6 +99,7 @@ class Measure(NamedTuple):
     category: str  # what the metrics board calls it
     direction: str
     other_metric: str | None = None  # where the old run made that suite of another
+    is_case: bool = False  # made of cases' verdicts, in either run
 
 
 class Change(NamedTuple):
@@ -114,6 +116,7 @@ class Pairing:
     measures: list[Measure]  # one for each row of `paired`
     case_ids: Sequence[str]  # of its items, which it holds again after these for row 0
     tags: Sequence[tuple[str | None, str | None]]  # of its items, in the old run and the new
+    scores: Floats  # by item, then run (old, new), then board (as in `_BOARDS`); NaN for none
 
     @property
     def rows(self) -> range:
@@ -123,9 +126,12 @@ class Pairing:
     def of_items(self, chosen: list[int]) -> Pairing:
         paired, kept = self.paired.of_items(np.array(chosen))
         measures = [self.measures[row] for row in (0, *(kept + 1))]
-        return Pairing(
-            paired, measures, [self.case_ids[n] for n in chosen], [self.tags[n] for n in chosen]
-        )
+        case_ids, tags = [self.case_ids[n] for n in chosen], [self.tags[n] for n in chosen]
+        return Pairing(paired, measures, case_ids, tags, self.scores[chosen])
+
+    def on_board(self, board: str) -> list[Floats]:
+        """Return the old and the new scores as that board has them, laid out as in `paired`."""
+        return [self.paired.laid_out(side) for side in self.scores[..., _BOARDS.index(board)].T]
 
     def changes(self, old: Floats, new: Floats) -> list[list[Change]]:
         """Return each row's items that differ, by case. The values are laid out as in `paired`."""
@@ -143,7 +149,8 @@ def read_pairing(marts: Marts, old: Run | None, new: Run, metric: str | None) ->
     """Return None if neither has any scores, or any of `metric`, which may be `suite:metric`."""
     old_rows = "false" if old is None else old.condition
     rows = marts.rows(
-        _PAIRS.format(
+        renderer("draws")(
+            _PAIRS,
             old=old_rows,
             new=new.condition,
             is_wanted="true" if metric is None else f"{literal(metric)} in (metric, category)",
@@ -152,7 +159,9 @@ def read_pairing(marts: Marts, old: Run | None, new: Run, metric: str | None) ->
     ).values
     if not rows:
         return None
-    *numbers, case_ids, old_tags, new_tags, before, after, described = zip(*rows, strict=True)
+    *numbers, case_ids, old_tags, new_tags, before, after, scores, described = zip(
+        *rows, strict=True
+    )
     items = Items(*np.array(numbers, dtype=np.int64))
     was, now = (Attempts(*np.array(side, dtype=np.float64).T) for side in (before, after))
     *names, is_share, lowest, highest, parts = zip(*filter(None, described), strict=True)
@@ -167,7 +176,10 @@ def read_pairing(marts: Marts, old: Run | None, new: Run, metric: str | None) ->
     )
     overall = Measure(ALL, None, None, ALL, "higher")
     tags = list(zip(old_tags, new_tags, strict=True))
-    return Pairing(Paired(metrics, items, was, now), [overall, *measures], case_ids, tags)
+    on_boards = np.array(scores, dtype=np.float64).reshape(-1, 2, len(_BOARDS))
+    return Pairing(
+        Paired(metrics, items, was, now), [overall, *measures], case_ids, tags, on_boards
+    )
 
 
 def nothing_to_pair(marts: Marts, runs: list[Run], metric: str | None) -> UsageError:

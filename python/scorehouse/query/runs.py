@@ -22,17 +22,7 @@ _RUNLESS = (
 # A run that covers little of the candidate, such as a smoke test or another suite's, is used
 # only when there is no better one. So is another variant's, and then an unfinished one.
 _PREVIOUS_RUN = """
-with runs as (
-    select
-        *,
-        (
-            coalesce(recorded_at, '-infinity'),
-            if(recorded_at is null, coalesce(load_order, -1), -1),
-            run_id
-        ) as place
-    from marts.runs
-    where base_model = {base_model} and run_id != '(none)'
-),
+with runs as (from marts.runs where base_model = {base_model} and run_id != '(none)'),
 items as (
     select distinct run_id, model, suite_id, case_id
     from marts.item_outcomes semi join runs using (run_id, model)
@@ -48,13 +38,13 @@ from runs
 left join overlap using (run_id, model)
 cross join policy.settings as rules
 where run_id != {run_id}
-    and place < (select place from runs where run_id = {run_id} and model = {model})
+    and age_rank > (select age_rank from runs where run_id = {run_id} and model = {model})
 order by
     coalesce(share >= rules.min_run_share, false) desc,
     share is not null desc,
     model = {model} desc,
     is_finished desc,
-    place desc
+    age_rank
 limit 1
 """
 

@@ -12,6 +12,7 @@ import numpy as np
 from scipy import special
 
 from scorehouse.stats.arrays import Floats, Integers, ordered_sum_by
+from scorehouse.stats.differences import holm
 from scorehouse.stats.intervals import ALPHA, NO_VARIATION
 from scorehouse.stats.moments import NEGLIGIBLE
 
@@ -132,6 +133,23 @@ def bias(items: Labelled, scale: Scale) -> Estimate:
     _, padding = _padded(corners[1] - corners[0] - mean, added, draws)
     error = frame.unit * math.sqrt(scatter(pull, items.draw) + padding)
     return _limits(frame.unit * mean, frame.unit * mean, error, draws - 1)
+
+
+def most_misjudged(
+    items: Labelled, system: Integers, scale: Scale, fewest: int
+) -> tuple[int | None, Estimate]:
+    """Return the system with the largest bias, of those whose own shows after Holm's correction.
+
+    A grader that favours one system and slights another has no bias over all.
+    """
+    numbers, counts = np.unique(system, return_counts=True)
+    biases = {
+        number: bias(Labelled(*(each[system == number] for each in vars(items).values())), scale)
+        for number in numbers[counts >= fewest].tolist()
+    }
+    adjusted = holm(np.array([each.p_value for each in biases.values()]))
+    shown = [each for each, p in zip(biases.items(), adjusted, strict=True) if p < ALPHA]
+    return max(shown, key=lambda each: abs(each[1].estimate), default=(None, Estimate(math.nan)))
 
 
 def _corrected(items: Labelled, frame: Frame, scale: Scale) -> _Mean:

@@ -67,7 +67,7 @@ class Paired:
 
         part = metrics.part[items.metric]
         pooled = np.flatnonzero(part >= 0)
-        held = np.r_[np.arange(len(part)), pooled]
+        self._held = held = np.r_[np.arange(len(part)), pooled]
         self.row = np.r_[items.metric + 1, np.zeros_like(pooled)]
         self._stratum = np.r_[items.metric, self.size - 1 + part[pooled]]
         self._row_of_stratum = np.r_[1 : self.size, np.zeros(part.max(initial=-1) + 1, np.int64)]
@@ -79,6 +79,11 @@ class Paired:
             self.highest = np.nan_to_num(np.r_[1, metrics.highest] / self.unit)
         sides = (Attempts(*(each[held] for each in vars(side).values())) for side in (old, new))
         self.old, self.new = (replace(s, mean=s.mean / self.unit[self.row]) for s in sides)
+
+    def laid_out(self, values: Floats) -> Floats:
+        """Return one value for each of the `Items` as the means are held here."""
+        held: Floats = values[self._held] / self.unit[self.row]
+        return held
 
     def of_items(self, chosen: Integers) -> tuple[Paired, Integers]:
         """Return the same for only these of the `Items`, and which of the `Metrics` it keeps."""

@@ -5,6 +5,7 @@ select run_id, model, suite_id, 'pass' as metric, case_id, true as is_case,
     suite_id || ':pass' as category, 'higher' as direction, true as is_share,
     0e0 as lowest, 1e0 as highest,
     case_score * (attempt_count / nullif(attempt_count - error_count, 0)) as mean_value,
+    case_score as metric_score, case_score as suite_score,
     attempt_count, error_count, attempt_count - error_count as end_count,
     null::text as cluster_id, null::text as tags,
     suite_id as suite_name, suite_id as task_id, suite_id as part_id, 1e0 as case_weight

@@ -76,7 +76,8 @@ select *, 1 as comparison_group from scorehouse.marts.model_comparisons;
 -- It had no variants, no unfinished runs and no groups of suites.
 create view memory.marts.runs as
 select run_id, model, model as base_model, null::text as settings, recorded_at,
-    null::bigint as load_order, true as is_finished
+    null::bigint as load_order, true as is_finished,
+    dense_rank() over (order by recorded_at desc nulls last, run_id desc) as age_rank
 from scorehouse.marts.run_scores;
 
 create view memory.marts.systems as

@@ -11,19 +11,21 @@ import pyarrow as pa
 from scorehouse.build.udfs.nested import Columns, Entries, floats, number_names, to_structs
 from scorehouse.build.udfs.statistics import COUNT, FLOAT, SMALL, TEXT, list_of
 from scorehouse.stats import agreement, corrections
-from scorehouse.stats.arrays import Integers
 from scorehouse.stats.corrections import Estimate, Labelled, Scale
 from scorehouse.store.udf import Udf
 
 _SCALE = (FLOAT, FLOAT, FLOAT)
 _ITEMS = list_of(cluster_id=TEXT, grade=FLOAT, label=FLOAT)
 _CORRECTED = pa.struct({"estimate": FLOAT, "ci_low": FLOAT, "ci_high": FLOAT, "note": TEXT})
-_PAIRS = list_of(draw=TEXT, item_no=COUNT, attempt_no=COUNT, grade=FLOAT, label=FLOAT)
+_ATTEMPTS = list_of(model=TEXT, draw_no=COUNT, item_no=COUNT, grade=FLOAT, label=FLOAT)
+_ESTIMATES = ("bias", "correlation", "model_bias")
 _FIGURES = (
-    *(name + end for name in ("bias", "correlation") for end in ("", "_ci_low", "_ci_high")),
+    *(name + end for name in _ESTIMATES for end in ("", "_ci_low", "_ci_high")),
     *("agreement", "kappa", "true_positive_rate", "true_negative_rate"),
 )
-_AUDIT = pa.struct({"labelled_count": COUNT} | dict.fromkeys(_FIGURES, FLOAT))
+_AUDIT = pa.struct(
+    {"labelled_count": COUNT, "misjudged_model": TEXT} | dict.fromkeys(_FIGURES, FLOAT)
+)
 
 
 def corrected_score(items: pa.Array, *rules: pa.Array) -> pa.Array:
@@ -42,37 +44,42 @@ def corrected_score(items: pa.Array, *rules: pa.Array) -> pa.Array:
     return _structs([vars(each) for each in found], _CORRECTED)
 
 
-def audit_grader(pairs: pa.Array, *rules: pa.Array) -> pa.Array:
-    """`rules` are as for `corrected_score`, but end with the most values that kappa may have."""
-    entries = Entries(pairs)
-    number_names(entries)
+def audit_grader(attempts: pa.Array, *rules: pa.Array) -> pa.Array:
+    """`rules` are a scale, as for `corrected_score`, and then the last three of `_audit`."""
+    entries = Entries(attempts)
+    models = number_names(entries).to_pylist()
     rows = zip(entries.rows(), *map(floats, rules), strict=True)
-    return _structs([_audit(own, Scale(*scale), most) for own, *scale, most in rows], _AUDIT)
+    found = [_audit(own, models, Scale(*rest[:3]), *rest[3:]) for own, *rest in rows]
+    return _structs(found, _AUDIT)
 
 
-def _audit(pairs: Columns, scale: Scale, most_values: float) -> dict[str, Any]:
-    if not len(pairs["grade"]):
-        return {"labelled_count": 0} | dict.fromkeys(_FIGURES, np.nan)
-    attempts, first = _means(
-        Labelled(pairs["grade"], pairs["label"], pairs["draw"]), pairs["attempt_no"]
-    )
-    items, _ = _means(attempts, pairs["item_no"][first])
+def _audit(
+    rows: Columns,
+    models: Sequence[str],
+    scale: Scale,
+    are_verdicts: float,
+    most_values: float,
+    fewest_labels: float,
+) -> dict[str, Any]:
+    if not len(rows["grade"]):
+        return {"labelled_count": 0, "misjudged_model": None} | dict.fromkeys(_FIGURES, np.nan)
+    attempts = Labelled(rows["grade"], rows["label"], rows["draw_no"])
+    first = np.unique(rows["item_no"], return_index=True)[1]
+    grade, label = (agreement.means_by(rows["item_no"], rows[name]) for name in ("grade", "label"))
+    items = Labelled(grade, label, attempts.draw[first])
     bias, correlation = corrections.bias(items, scale), agreement.correlation(attempts)
-    are_verdicts = np.isin(pairs["label"], (0, 1)).all()
+    model, own = corrections.most_misjudged(items, rows["model"][first], scale, int(fewest_labels))
     figures = (
         *(bias.estimate, bias.ci_low, bias.ci_high),
         *(correlation.estimate, correlation.ci_low, correlation.ci_high),
+        *(own.estimate, own.ci_low, own.ci_high),
         *vars(agreement.agreement(attempts.grade, attempts.label, int(most_values))).values(),
         *(agreement.true_rates(attempts.grade, attempts.label) if are_verdicts else [np.nan] * 2),
     )
-    return {"labelled_count": len(items.grade)} | dict(zip(_FIGURES, figures, strict=True))
-
-
-def _means(rows: Labelled, group: Integers) -> tuple[Labelled, Integers]:
-    """Return each group's means, and the place of one of its rows."""
-    first = np.unique(group, return_index=True)[1]
-    grade, label = (agreement.means_by(group, each) for each in (rows.grade, rows.label))
-    return Labelled(grade, label, rows.draw[first]), first
+    return dict(zip(_FIGURES, figures, strict=True)) | {
+        "labelled_count": len(first),
+        "misjudged_model": None if model is None else models[model],
+    }
 
 
 def interval_alpha(labels: pa.Array) -> pa.Array:
@@ -92,6 +99,6 @@ def _structs(rows: Sequence[dict[str, Any]], struct: pa.DataType) -> pa.Array:
 
 GRADER_UDFS = (
     Udf("corrected_score", corrected_score, (_ITEMS, *_SCALE, SMALL), _CORRECTED),
-    Udf("audit_grader", audit_grader, (_PAIRS, *_SCALE, SMALL), _AUDIT),
+    Udf("audit_grader", audit_grader, (_ATTEMPTS, *_SCALE, pa.bool_(), SMALL, SMALL), _AUDIT),
     Udf("interval_alpha", interval_alpha, (list_of(attempt_no=COUNT, label=FLOAT),), FLOAT),
 )
