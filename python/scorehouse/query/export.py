@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,12 @@ from scorehouse.store.marts import Marts, Rows
 from scorehouse.terminal import FORMULA_START
 
 FORMATS = ("parquet", "csv")
+
+_CSV_DIALECT = (
+    "auto_detect = false, header = true, delim = ',', quote = '\"', escape = '\"', "
+    "allow_quoted_nulls = false"
+)
+_PATTERN_OR_JINJA = re.compile(r"[*?\[{]")  # in brackets, each stands for itself
 
 _TABLES = """
 select
@@ -78,14 +85,16 @@ def _sources(tables: list[dict[str, Any]], file_format: str) -> dict[str, Any]:
         }
         for table in tables
     ]
-    # dbt-duckdb would otherwise read the braces of a location as placeholders.
+    # dbt-duckdb would otherwise read a location's braces as placeholders. This one reads `$`.
     config = {"meta": {"formatter": "template"}}
     return {"version": 2, "sources": [{"name": "scorehouse", "config": config, "tables": listed}]}
 
 
 def _reader(table: dict[str, Any], file_format: str) -> str:
-    path = literal(table["path"])
-    if file_format == "parquet":
-        return f"read_parquet({path})"
-    types = ", ".join(literal(column["data_type"]) for column in table["columns"])
-    return f"read_csv({path}, header = true, types = [{types}])"
+    """Leave nothing to be guessed: DuckDB would take an apostrophe for the quote."""
+    path = literal(_PATTERN_OR_JINJA.sub(r"[\g<0>]", str(table["path"])))
+    options = ["hive_partitioning = false"]
+    if file_format == "csv":
+        types = (f"{literal(c['name'])}: {literal(c['data_type'])}" for c in table["columns"])
+        options += [_CSV_DIALECT, f"columns = {{{', '.join(types)}}}"]
+    return f"read_{file_format}({path}, {', '.join(options)})".replace("$", "$$")
